@@ -26,7 +26,8 @@ def parts(path):
 
 def scenarios(skill):
     paths = (ROOT / "scenarios" / skill).glob("*.yaml")
-    return {path.stem: yaml.safe_load(path.read_text("utf-8")) for path in paths if path.stem != "triggers"}
+    found = {path.stem: yaml.safe_load(path.read_text("utf-8")) for path in paths if path.stem != "triggers"}
+    return {name: scenario for name, scenario in found.items() if not scenario.get("sealed")}
 
 
 def test_all_open_with_the_same_line():

@@ -45,6 +45,15 @@ class Skill:
 
     @cached_property
     def scenarios(self) -> list[Scenario]:
+        """The working scenarios: those that the skill may be written against."""
+        return [scenario for scenario in self.all_scenarios if not scenario.sealed]
+
+    @cached_property
+    def sealed_scenarios(self) -> list[Scenario]:
+        return [scenario for scenario in self.all_scenarios if scenario.sealed]
+
+    @cached_property
+    def all_scenarios(self) -> list[Scenario]:
         scenarios = load_scenarios(self.scenarios_dir)
         if not scenarios and trigger_file(self.scenarios_dir) is None:
             raise InputError(

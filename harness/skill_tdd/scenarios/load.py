@@ -30,6 +30,7 @@ class Scenario:
     files: Mapping[str, bytes] = field(default_factory=dict)
     variation: str | None = None
     sealed: bool = False
+    """A sealed scenario belongs to the exam. A sealed variation is hidden from the search of `refactor`."""
     variations: tuple["Scenario", ...] = ()
 
     @property
@@ -99,6 +100,9 @@ def build_scenario(document: Document) -> Scenario:
     if drafts := list(placeholders(document, document.data, ())):
         raise InputErrors(drafts)
     file = document.validate(ScenarioFile)
+    if file.sealed and file.variations:
+        remedy = "Write each situation as a sealed scenario of its own."
+        raise document.error(("variations",), "a sealed scenario has no variations", remedy)
     base = _resolve(document, file, ())
     variations: list[Scenario] = []
     for name, variation in file.variations.items():
@@ -111,7 +115,7 @@ def build_scenario(document: Document) -> Scenario:
             raise document.error(place, f"the variation {name!r} changes nothing", remedy)
         varied = _resolve(document, file.model_copy(update=changes), place)
         variations.append(dataclasses.replace(varied, variation=name, sealed=variation.sealed))
-    return dataclasses.replace(base, variations=tuple(variations))
+    return dataclasses.replace(base, sealed=file.sealed, variations=tuple(variations))
 
 
 def _as_met(fields: Fields) -> list[object]:

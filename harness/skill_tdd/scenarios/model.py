@@ -119,4 +119,5 @@ class ScenarioFile(Fields):
     format: int = 1
     rule: Text
     situation: Text
+    sealed: bool = False
     variations: dict[Name, Variation] = Field(default_factory=dict)
