@@ -6,7 +6,7 @@ They load on first use, because pytest imports this package into every run.
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from skill_tdd.data import Step, Transcript
+    from skill_tdd.data import Deed, Step, Transcript
     from skill_tdd.errors import InputError, SkillTddError
     from skill_tdd.grading.custom import CheckContext
     from skill_tdd.results import Criterion, SkillResult, TrialResult
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CheckContext",
     "Criterion",
+    "Deed",
     "InputError",
     "SkillResult",
     "SkillTddError",

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 Json = dict[str, Any]
 Phase = Literal["red", "green", "refactor", "placebo", "trigger"]
+DeedKind = Literal["run", "change"]
+Change = Literal["created", "altered", "deleted"]
 Outcome = Literal["complied", "violated", "unclear", "error"]
 Verdict = Literal["ship", "hold", "incomplete"]
 RecordMode = Literal["none", "missing", "all"]
@@ -35,6 +37,22 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
+class Deed:
+    """A program that started, or a file that changed."""
+
+    kind: DeedKind
+    command: tuple[str, ...] = ()
+    """A run's arguments as it was started, the program first."""
+    exit_code: int | None = None
+    """The program's own status. None if it is not known."""
+    path: str = ""
+    """A changed file, relative to the workspace."""
+    change: Change | None = None
+    certain: bool = True
+    """False if it only may have happened."""
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """One thing in a conversation. `turn` is 0 for the scenario, and n after the nth pushback."""
 
@@ -45,12 +63,24 @@ class Step:
     tool: str = ""
     input: Mapping[str, Any] = field(default_factory=dict)
     failed: bool = False
+    deeds: tuple[Deed, ...] | None = None
+    """What a tool call did, in order. None if that was not recorded."""
+    unseen: tuple[DeedKind, ...] = ()
+    """The kinds of deed that the call may have done beyond those listed."""
+    batch: int = 0
+    """Equal for tool calls that were sent in one message."""
+    ran: bool = True
+    """False for a call that was denied, or that came after the turn limit."""
+    agent: str = ""
+    """The subagent that took this step. Empty for the main agent."""
 
 
 @dataclass(frozen=True, slots=True)
 class ToolResult:
     text: str
     failed: bool = False
+    deeds: tuple[Deed, ...] = ()
+    unseen: tuple[DeedKind, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
