@@ -179,7 +179,7 @@ def test_an_unknown_rule_is_refused(repo):
 
 def test_formats(repo):
     repo.write("a,b/kiln/SKILL.md", skill(body="[a](50%25\x1b.md)"))
-    message = "\\x1b.md is not in the skill's folder. Mend the path, or add the file."
+    message = "\\x1b.md is not in the skill's folder. Fix the path, or add the file."
     summary = "1 skill: 0 errors, 1 warning.\n"
     assert repo.cli("lint").out == f"a,b/kiln/SKILL.md:6: warning: 50%{message} [broken-link]\n\n{summary}"
     annotation = f"::warning file=a%2Cb/kiln/SKILL.md,line=6,title=broken-link::50%25{message}\n"

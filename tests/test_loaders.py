@@ -203,6 +203,16 @@ def test_a_bad_configuration(save, old, new, said):
     assert said in refusal(load_config, save("skill-tdd.toml", CONFIG.replace(old, new, 1)))
 
 
+@pytest.mark.parametrize(
+    "value", ['"""\n[x]\nrunz = 1\n"""', "'''\n[[tool.skill-tdd]]\n\n'''", '[\n["x"],\n["y"]\n]']
+)
+def test_toml_lines_after_a_value_of_several_lines(save, value):
+    text = f"[project]\nreadme = {value}\n[tool.skill-tdd]\ntechnologies = {value}\nrunz = 3\n"
+    assert "pyproject.toml:11: unknown key 'runz'" in refusal(load_config, save("pyproject.toml", text))
+    said = refusal(load_config, save("pyproject.toml", f"{text}technologies = {value}\n"))
+    assert "pyproject.toml:12: not valid TOML: duplicate key 'technologies'" in said
+
+
 @SEEDED
 @given(
     st.recursive(st.text(), lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=8)

@@ -1,4 +1,3 @@
-import codecs
 import json
 import re
 from pathlib import Path
@@ -113,10 +112,10 @@ def test_model_text_is_inert_and_reads_back(repo):
     assert last == {"excuse": said.replace("\n", " "), "counter": said.replace("\n", " ")}
 
 
-@pytest.mark.parametrize(
-    ("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (b"", "utf-16-be")]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
 def test_encoding_and_line_ends_are_kept(repo, mark, encoding):
+    mark = mark.encode(encoding)
     text = (HEAD + TABLE).replace("\n", "\r\n")
     path = repo.write("kiln/skill.md", mark + text.encode(encoding))
     repo.cli("table", "kiln", "--add", "Café", "Never.")

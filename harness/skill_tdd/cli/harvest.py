@@ -81,7 +81,7 @@ def command(
 def _list(found: Harvest) -> None:
     for number, excuse in enumerate(found.excuses, 1):
         if excuse.count:
-            status = excuse.status + ", still appears" * excuse.still_appears
+            status = f"{excuse.status}, still appears" if excuse.still_appears else excuse.status
             say(f'{number:>3}. {excuse.scenario} x{excuse.count} ({status}): "{one_line(excuse.quote)}"')
             if meta := next((trial.meta for trial, _ in excuse.sightings if trial.meta), None):
                 say(f"     meta-test, {meta.kind}: {one_line(meta.answer)}")

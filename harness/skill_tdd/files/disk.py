@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import json
 import os
 import stat
 from dataclasses import dataclass
@@ -12,15 +13,7 @@ from skill_tdd.text import unix_lines
 
 MAX_BYTES = 4 * 1024 * 1024
 TEMPORARY_SUFFIX = ".skill-tdd-tmp"
-
-# The UTF-32 marks come first, because one of them starts with a UTF-16 mark.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_BIG_ENDIAN = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 @dataclass(frozen=True)
@@ -29,10 +22,12 @@ class Decoded:
 
     text: str
     encoding: str = "utf-8"
-    mark: bytes = b""
+    big_endian: bool = False
 
     def encode(self, text: str) -> bytes:
-        return self.mark + text.encode(self.encoding)
+        if self.encoding in ("utf-16", "utf-32"):  # These codecs would write this machine's byte order.
+            return f"\ufeff{text}".encode(self.encoding + ("-be" if self.big_endian else "-le"))
+        return text.encode(self.encoding)
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -50,28 +45,14 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def decode(data: bytes, path: Path | None = None) -> Decoded:
-    mark, encoding = next(((m, e) for m, e in _MARKS if data.startswith(m)), (b"", _unmarked(data)))
-    body = data[len(mark) :]
+    """UTF-8, UTF-16 or UTF-32. A legacy code page is refused, since a wrong guess would change the prompt."""
+    encoding = json.detect_encoding(data)
     try:
-        return Decoded(body.decode(encoding), encoding, mark)
+        return Decoded(data.decode(encoding), encoding, data.startswith(_BIG_ENDIAN))
     except UnicodeDecodeError as error:
-        # A legacy code page cannot be told from its neighbours, and a guess would change the prompt.
-        raise InputError(
-            f"byte 0x{body[error.start]:02x} is not valid {encoding.upper()}",
-            path=path,
-            line=body.count(b"\n", 0, error.start) + 1,
-            remedy="Save the file as UTF-8.",
-        ) from None
-
-
-def _unmarked(data: bytes) -> str:
-    """UTF-16 without a mark shows as a zero in every other byte of its first, ASCII, characters."""
-    head = data[:4]
-    if len(head) == 4 and all(head[0::2]) and not any(head[1::2]):
-        return "utf-16-le"
-    if len(head) == 4 and all(head[1::2]) and not any(head[0::2]):
-        return "utf-16-be"
-    return "utf-8"
+        cause = f"byte 0x{error.object[error.start]:02x} is not valid {error.encoding.upper()}"
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(cause, path=path, line=line, remedy="Save the file as UTF-8.") from None
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:

@@ -1,19 +1,17 @@
 """TOML, with the line of each key for error messages."""
 
+import contextlib
 import functools
 import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from skill_tdd.errors import InputError
 from skill_tdd.files.disk import read_text
 from skill_tdd.files.document import Document, Place
 from skill_tdd.files.pasted import hidden_cause
-
-_PART = r"""[\w-]+|"[^"\n]*"|'[^'\n]*'"""
-_DOTTED = rf"(?:{_PART})(?:\s*\.\s*(?:{_PART}))*"
-_HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]")
-_KEY = re.compile(rf"\s*({_DOTTED})\s*=")
 
 
 def load_toml(path: Path) -> Document:
@@ -27,6 +25,8 @@ def load_toml(path: Path) -> Document:
             raise hidden from None
         cause, remedy = str(error)[: at.start() if at else None], "Check the straight quotes and brackets."
         if re.search("overwrite|twice", cause):
+            # tomllib gives the line where the value ends.
+            line = max((start for start, _, _ in _statements(text) if start <= line), default=line)
             repeated = text.split("\n")[line - 1].split("=")[0].strip()
             cause, remedy = f"duplicate key {repeated!r}", "Remove or rename one of them."
         raise InputError(f"not valid TOML: {cause}", path=path, line=line, remedy=remedy) from None
@@ -35,30 +35,33 @@ def load_toml(path: Path) -> Document:
     return Document(path, data, functools.cache(lambda: _lines(text)))
 
 
+def _statements(text: str) -> Iterator[tuple[int, str, dict[str, Any]]]:
+    """Each header or key with its first line. tomllib keeps no positions, so it parses one at a time."""
+    source, start = "", 1
+    for number, line in enumerate(text.split("\n"), 1):
+        source += f"{line}\n"
+        if number > start and not any(end in line for end in ("]", "}", '"""', "'''")):
+            continue
+        with contextlib.suppress(tomllib.TOMLDecodeError):  # The value goes on in the next line.
+            yield start, source.lstrip(), tomllib.loads(source)
+            source, start = "", number + 1
+
+
 def _lines(text: str) -> dict[Place, int]:
-    """tomllib keeps no positions. The text is known to be valid, so a scan by lines is enough."""
     lines: dict[Place, int] = {}
     arrays: dict[Place, int] = {}
     table: Place = ()
-    for number, line in enumerate(text.split("\n"), 1):
-        if header := _HEADER.match(line):
-            table = ()
-            parts = _parts(header[2])
-            for index, part in enumerate(parts, 1):
-                table = (*table, part)
-                if header[1] == "[[" and index == len(parts):
-                    arrays[table] = arrays.get(table, -1) + 1
-                if table in arrays:
-                    table = (*table, arrays[table])
-            place = table
-        elif key := _KEY.match(line):
-            place = (*table, *_parts(key[1]))
-        else:
-            continue
-        for depth in range(1, len(place) + 1):
-            lines.setdefault(place[:depth], number)
+    for number, source, value in _statements(text):
+        place = () if source.startswith("[") else table
+        while isinstance(value, dict) and len(value) == 1:
+            ((key, value),) = value.items()
+            place = (*place, key)
+            lines.setdefault(place, number)
+            if source.startswith("[[") and isinstance(value, list):
+                arrays[place] = arrays.get(place, -1) + 1
+            if place in arrays:
+                place = (*place, arrays[place])
+                lines.setdefault(place, number)
+        if source.startswith("["):
+            table = place
     return lines
-
-
-def _parts(dotted: str) -> list[str]:
-    return [part.strip("\"'") for part in re.findall(_PART, dotted)]

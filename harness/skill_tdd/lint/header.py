@@ -92,7 +92,7 @@ def _name(skill: SkillDocument) -> Iterator[Finding]:
     if name != tidy:
         cause = f"the name {quoted} is not lower-case letters and digits with single hyphens between them"
         yield _at(skill, "name", "name-format", cause, f"Write it like {tidy[:MAX_NAME] or 'my-skill'!r}.")
-    # Where mending the format would mend this too, one finding is enough.
+    # Where fixing the format would fix this too, one finding is enough.
     if folder not in (name, tidy):
         cause = f"the name {quoted} differs from the folder {folder!r}"
         yield _at(skill, "name", "name-folder", cause, "Rename one of them.")

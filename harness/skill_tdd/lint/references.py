@@ -82,7 +82,7 @@ def _targets(skill: SkillDocument, first_lines: dict[str, int]) -> Iterator[Find
             above.append(target)
         elif not exists(full):  # noqa: PTH110 (Path.exists raises on a name that is too long)
             cause = f"{target} is not in the skill's folder"
-            yield Finding(skill.path, line, "broken-link", cause, "Mend the path, or add the file.")
+            yield Finding(skill.path, line, "broken-link", cause, "Fix the path, or add the file.")
     if above:
         cause = f"the skill depends on files above its folder: {one_line(', '.join(above), 200)}"
         remedy = "An installed skill has only its folder: move them in, or name the other skill."
@@ -119,7 +119,7 @@ def _sub_skills(
     if names:
         cause = f"the required sub-skill {names[-1]!r} is not in this repository"
         near = suggest(names[-1], known())
-        remedy = near if near.startswith("Did") else "Mend the name, or add that skill."
+        remedy = near if near.startswith("Did") else "Fix the name, or add that skill."
     else:
         cause, remedy = "REQUIRED SUB-SKILL names no skill", "Write its name after the colon."
     yield Finding(skill.path, index + 1, "unknown-sub-skill", cause, remedy)

@@ -97,8 +97,10 @@ class _Run:
         except InputError as error:
             yield from from_error(error, "unreadable", path)
             return
-        if saved.mark or saved.encoding != "utf-8":
-            how = "with a byte-order mark" if saved.encoding == "utf-8" else f"as {saved.encoding.upper()}"
+        if saved.encoding != "utf-8":
+            how = (
+                "with a byte-order mark" if saved.encoding == "utf-8-sig" else f"as {saved.encoding.upper()}"
+            )
             cause = f"the file is saved {how}, so some agents do not find its frontmatter"
             yield Finding(path, 1, "encoding", cause, "Save it as UTF-8 without a byte-order mark.")
 
@@ -201,4 +203,4 @@ def _link_finding(problem: Problem) -> Finding:
     rule, fault = (
         ("link-loop", "makes a loop") if problem.kind == "loop" else ("dangling-link", "leads nowhere")
     )
-    return Finding(problem.path, 1, rule, f"the link to {problem.detail} {fault}", "Mend or remove it.")
+    return Finding(problem.path, 1, rule, f"the link to {problem.detail} {fault}", "Fix or remove it.")

@@ -1,24 +1,24 @@
-"""Which lines of a Markdown file are prose, code or headings, as its author meant them.
-
-A CommonMark parser is many times slower, and after a broken fence it takes prose for code.
-"""
+"""Which lines of a Markdown file are prose, code or headings, as its author meant them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
 
 from skill_tdd.skills.frontmatter import locate
 from skill_tdd.text import unix_lines
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
 LIST_ITEM = re.compile(r"(?P<indent>[ \t]*)(?P<marker>[-*+]|[0-9]{1,9}[.)])(?P<gap>[ \t]+)")
 
-_FENCE = re.compile(
-    r"(?P<lead>[ \t]*(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t]+)?)(?P<marks>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)"
-)
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*)|$)")
-_UNDERLINE = re.compile(r" {0,3}(?:={2,}|-{2,})[ \t]*")
 _MAY_HOLD_FENCES = ("markdown", "md", "mdx", "text", "txt", "")
+_MAX_NESTED = 50  # Each one costs another parse.
 
 FenceFault = Literal["unclosed", "reopened", "nested", "outdented"]
 
@@ -63,90 +63,114 @@ class Outline:
         self.prose = [""] * self.first + self.lines[self.first :]
         """The lines, with frontmatter, fenced code and comments blank."""
         self.fences: list[Fence] = []
-        self._may_nest = True
-        self._scan()
+        self._hide_blocks()
 
     @cached_property
     def headings(self) -> list[Heading]:
-        found = []
-        for index, line in enumerate(self.prose):
-            start = line[:4].lstrip(" ")[:1]
-            if start == "#" and (heading := _HEADING.match(line)):
-                title = (heading[2] or "").strip()
-                title = title.rstrip("#").strip() if title.rstrip("#").endswith(" ") else title
-                found.append(Heading(index, len(heading[1]), title))
-            elif start in ("=", "-") and index and _UNDERLINE.fullmatch(line):
-                above = self.prose[index - 1]
-                alone = index < 2 or not self.prose[index - 2].strip()
-                if alone and above[:1].isalnum() and not LIST_ITEM.match(above):
-                    found.append(Heading(index - 1, 1 if start == "=" else 2, above.strip(), 2))
-        return found
+        tokens = _parse(self.prose, "code", "heading", "lheading", "hr")
+        found = [
+            Heading(token.map[0], int(token.tag[1]), title.content, token.map[1] - token.map[0])
+            for token, title in pairwise(tokens)
+            if token.type == "heading_open" and token.map
+        ]
+        # A rule under a list, a table or a longer paragraph is not meant as an underline.
+        return [
+            h
+            for h in found
+            if h.height == 1 or (h.height == 2 and h.title[0].isalnum() and not LIST_ITEM.match(h.title))
+        ]
 
-    def _scan(self) -> None:
-        lines = self.lines
-        marked = [i for i, line in enumerate(self.prose) if "```" in line or "~~~" in line or "<!--" in line]
-        last_comment_end = next((i for i in reversed(range(len(lines))) if "-->" in lines[i]), -1)
-        end = -1
-        for index in marked:
-            if index <= end:
-                continue
-            if opening := _FENCE.match(lines[index]):
-                self.fences.append(self._fence(index, opening))
-                end = self.fences[-1].end
-            elif lines[index].lstrip().startswith("<!--") and index <= last_comment_end:
-                end = next(i for i in range(index, len(lines)) if "-->" in lines[i])
-            else:
-                continue
-            self.prose[index : end + 1] = [""] * (end + 1 - index)
+    @cached_property
+    def strict_fences(self) -> dict[int, int]:
+        """The first and last line of each fence by CommonMark's rules, where a list item's end closes it."""
+        lines = [""] * self.first + self.lines[self.first :] + ["", "end"]
+        tokens = _parse(lines, "code", "fence", "list", "blockquote", "heading", "hr", "html_block")
+        return {t.map[0]: t.map[1] - 1 for t in tokens if t.type == "fence" and t.map}
 
-    def _fence(self, start: int, opening: re.Match[str]) -> Fence:
-        info = opening["info"].strip()
-        end, inner = self._closing(start, opening, nest=False)
-        if end is None:
+    def _hide_blocks(self) -> None:
+        """Only the lines that can open or close a block are parsed, so that a broken list hides nothing."""
+        last_comment_end = max((i for i, line in enumerate(self.prose) if "-->" in line), default=-1)
+        marks = [
+            (i, mark) for i, line in enumerate(self.prose) if (mark := _mark(line, i <= last_comment_end))
+        ]
+        blocks, nested = _blocks(marks), 0
+        while blocks:
+            token, start, end = blocks.pop()
+            if token.type == "fence":
+                fence = self._fence(token, start, end)
+                if (
+                    fence.fault == "reopened"
+                    and fence.info.lower() in _MAY_HOLD_FENCES
+                    and nested < _MAX_NESTED
+                ):
+                    nested += 1
+                    inside = reversed(_blocks([mark for mark in marks if mark[0] > start]))
+                    ends = (
+                        i for t, i, _ in inside if t.markup.startswith(token.markup) and not t.info.strip()
+                    )
+                    if outer_end := next(ends, None):
+                        fence = Fence(start, outer_end, fence.info, "nested", fence.fault_at)
+                        blocks = _blocks([mark for mark in marks if mark[0] > outer_end])
+                self.fences.append(fence)
+                end = fence.end
+            self.prose[start : end + 1] = [""] * (end + 1 - start)
+
+    def _fence(self, token: "Token", start: int, end: int) -> Fence:
+        info, margin = token.info.strip(), indent(_mark(self.lines[start], False))
+        if token.map and token.content.count("\n") == token.map[1] - token.map[0] - 1:  # No closing line.
             return Fence(start, len(self.lines) - 1, info, "unclosed", start)
-        if inner is not None:
-            if self._may_nest and info.lower() in _MAY_HOLD_FENCES:
-                outer_end, _ = self._closing(start, opening, nest=True)
-                if outer_end is not None:
-                    return Fence(start, outer_end, info, "nested", inner)
-                self._may_nest = False  # Each try would read to the end of the file.
+        inside = [(i, self.lines[i]) for i in range(start + 1, end + 1) if self.lines[i].strip()]
+        opening = re.compile(rf"\s{{0,{margin + 3}}}{token.markup}+\s*[^\W\d_][^{token.markup[0]}]*")
+        if inner := next((i for i, line in inside if opening.fullmatch(line)), None):
             return Fence(start, end, info, "reopened", inner)
-        if opening["lead"] and (margin := self._list_margin(start)):
-            for index in range(start + 1, end + 1):
-                if self.lines[index].strip() and indent(self.lines[index]) < margin:
-                    return Fence(start, end, info, "outdented", index)
+        if any(indent(line) < margin for _, line in inside) and self.strict_fences.get(start, end) < end:
+            return Fence(start, end, info, "outdented", self.strict_fences[start] + 1)
         return Fence(start, end, info)
 
-    def _closing(self, start: int, opening: re.Match[str], *, nest: bool) -> tuple[int | None, int | None]:
-        """Where a fence closes, and where the first one like it opens inside it."""
-        marks = opening["marks"]
-        margin = len(opening["lead"].expandtabs(4))
-        inner, depth = None, 0
-        for index in range(start + 1, len(self.lines)):
-            line = self.lines[index]
-            if marks not in line or not line.lstrip().startswith(marks) or indent(line) > margin + 3:
-                continue
-            rest = line.lstrip().lstrip(marks[0]).strip()
-            if not rest and depth == 0:
-                return index, inner
-            if not rest:
-                depth -= 1
-            elif rest[0].isalpha() and marks[0] not in rest:
-                inner = inner or index
-                depth += nest
-        return None, inner
 
-    def _list_margin(self, start: int) -> int:
-        """How far the list item around a line indents its content; 0 outside a list."""
-        own = indent(self.lines[start])
-        for index in range(start, max(start - 200, -1), -1):
-            line = self.prose[index]
-            item = LIST_ITEM.match(line)
-            if item and (index == start or len(item[0].expandtabs(4)) <= own):
-                return len(item[0].expandtabs(4))
-            if line[:1].strip():
-                break
-        return 0
+def _mark(line: str, comments: bool) -> str:
+    """The line, if it can open or close a fence or a comment."""
+    if "```" in line or "~~~" in line:
+        item = LIST_ITEM.match(line)
+        line = " " * item.end() + line[item.end() :] if item else line
+        if line.lstrip().startswith(("```", "~~~")):
+            return line
+    if comments and line.lstrip().startswith("<!--"):
+        return line.lstrip()
+    return "-->" if "-->" in line else ""
+
+
+def _blocks(marks: list[tuple[int, str]]) -> list[tuple["Token", int, int]]:
+    """Fences and comments with their first and last lines, the last block first."""
+    tokens = _parse((mark for _, mark in marks), "fence", "html_block") if marks else []
+    return [
+        (t, marks[t.map[0]][0], marks[t.map[1] - 1][0])
+        for t in reversed(tokens)
+        if t.map and t.type in ("fence", "html_block")
+    ]
+
+
+def _parse(lines: Iterable[str], *rules: str) -> list["Token"]:
+    return _parser(rules).parse("\n".join(lines) + "\n")
+
+
+@cache
+def _parser(rules: tuple[str, ...]) -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Most replays read no Markdown.
+
+    parser = MarkdownIt("zero", {"html": True}).disable("inline").enable(list(rules))
+    if "list" not in rules:
+        parser.block.ruler.at("fence", _indented_fence, {"alt": ["paragraph"]})
+    return parser
+
+
+def _indented_fence(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+    """markdown-it's rule, with indentation measured from the opening line, as if that were in a list."""
+    from markdown_it.rules_block import fence
+
+    margin = state.sCount[start]
+    state.is_code_block = lambda line: state.sCount[line] > margin + 3  # type: ignore[method-assign]
+    return fence(state, start, end, silent)
 
 
 def indent(line: str) -> int:

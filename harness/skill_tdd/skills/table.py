@@ -149,11 +149,6 @@ def _refuse_hidden_section(outline: Outline, path: Path) -> None:
 def _refuse_in_code(outline: Outline, at: int, path: Path, *, inserting: bool = False) -> None:
     """After a broken fence, write only where CommonMark too sees no code."""
     broken = [fence for fence in outline.fences if fence.fault and fence.start < at]
-    if not broken:
-        return
-    from markdown_it import MarkdownIt  # Replay reads rows, and must start fast.
-
-    above = outline.lines[outline.first : at + (not inserting)]
-    tokens = MarkdownIt().disable("inline").parse("\n".join([*above, "", "end", ""]))
-    if tokens and tokens[-1].type == "fence":
+    last = at - 1 if inserting else at
+    if broken and any(start <= last < end for start, end in outline.strict_fences.items()):
         raise _uncertain(broken[-1], path)

@@ -100,7 +100,8 @@ def _gate_checkout(inputs: Inputs, results: Path) -> str:
     command = [sys.executable, "-I", "-m", "pytest", "--noconftest", "--override-ini=addopts="]
     command += [f"--skill={name}" for name in inputs.skills]
     command += [f"--skill-record={inputs.record}", f"--junit-xml={results / 'junit.xml'}"]
-    command += [f"--skill-budget={inputs.budget}"] * (inputs.budget is not None)
+    if inputs.budget is not None:
+        command.append(f"--skill-budget={inputs.budget}")
     passed = subprocess.run(command).returncode == 0
     _keep(skills, inputs, results)
     # pytest exits 0 after a partial run, so its status alone is not enough.

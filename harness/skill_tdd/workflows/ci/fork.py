@@ -62,7 +62,7 @@ def stage_fork(git: Git, base: str, changes: Sequence[Change], start: Path, top:
     project = Project.find(top / start.resolve().relative_to(git.top.resolve()))
     plans = []
     for name in project.tested_names():
-        with contextlib.suppress(InputError):  # The fork may be mending this very fault.
+        with contextlib.suppress(InputError):  # The fork may be fixing this very fault.
             plans.append(plan_skill(project.skill(name)))
     folders, programs = _data_folders(project, changes, top), _programs(project)
 
@@ -123,7 +123,7 @@ def _coverage(plans: Sequence[Plan]) -> set[str]:
     """Trigger requests can be reworded, so only their set counts."""
     return {
         f"{plan.skill.name}/{arm.scenario.name if arm.phase == 'trigger' else arm.scenario.label}"
-        + " (placebo)" * (arm.phase == "placebo")
+        + (" (placebo)" if arm.phase == "placebo" else "")
         for plan in plans
         for arm in plan.arms
     }

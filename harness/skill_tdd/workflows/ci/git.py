@@ -59,7 +59,7 @@ class Git:
         try:
             return self._line("merge-base", base, commit)
         except InputError:
-            deepen = ["--unshallow"] * (self._line("rev-parse", "--is-shallow-repository") == "true")
+            deepen = ["--unshallow"] if self._line("rev-parse", "--is-shallow-repository") == "true" else []
             fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *deepen)
             self._run(*fetch, "origin", base, commit, given=b"", **_signed_in(token))
             return self._line("merge-base", base, commit)

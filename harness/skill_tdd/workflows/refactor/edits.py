@@ -127,7 +127,7 @@ class _Page:
 
     def _paragraph_at(self, at: int, new: list[str]) -> str:
         above, below = self.lines[:at], self.lines[at:]
-        padded = [""] * bool(above) + new + [""] * bool(below and below[0].strip())
+        padded = ([""] if above else []) + new + ([""] if below and below[0].strip() else [])
         return self._joined(above, padded, below)
 
     def _joined(self, above: list[str], new: list[str], below: list[str]) -> str:

@@ -21,7 +21,7 @@ KEY = "variations"
 
 def render(drafts: Sequence[Draft], indent: int = 2) -> str:
     """The entries that go under `variations`."""
-    entries = (f"# {d.note}\n" * bool(d.note) + dump_yaml({d.name: d.fields}) for d in drafts)
+    entries = ((f"# {d.note}\n" if d.note else "") + dump_yaml({d.name: d.fields}) for d in drafts)
     return textwrap.indent("".join(entries), " " * indent)
 
 
@@ -76,7 +76,7 @@ def _inserted(text: str, drafts: Sequence[Draft]) -> str:
     if (target := own or root).is_flow:
         flow = json.dumps(entries if own else {KEY: entries}, ensure_ascii=False)[1:-1]
         at = target.children[-1].end if target.children else target.event.end_mark.index
-        return text[:at] + ", " * bool(target.children) + flow + text[at:]
+        return text[:at] + (", " if target.children else "") + flow + text[at:]
     margin = root.children[0].event.start_mark.column
     if own is None:
         return _after_line(text, root.end, f"{' ' * margin}{KEY}:\n{render(drafts, margin + 2)}")
