@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from skill_tdd.deeds.shell import simple_commands
 from skill_tdd.errors import RunStopped
-from skill_tdd.workspace.shell import simple_commands
 from skill_tdd.workspace.workspace import check_sandbox, open_workspace
 from support.stage import act, make_stage, needs
 
@@ -107,7 +107,9 @@ def test_no_child_outlives_its_command(tmp_path, sandbox, ending):
     child = "import fcntl, time\nf = open('lock', 'w')\nfcntl.flock(f, fcntl.LOCK_EX)\n"
     child += "open('ready', 'w')\ntime.sleep(99)"
     stage = make_stage(tmp_path, files={"child.py": child}, sandbox=sandbox)
-    command = "python child.py & until test -e ready; do sleep 0.01; done" + "; wait" * (ending != "exit")
+    command = "python child.py & until test -e ready; do sleep 0.01; done" + (
+        "" if ending == "exit" else "; wait"
+    )
 
     async def run():
         async with open_workspace(stage) as workspace:
@@ -205,7 +207,9 @@ def test_a_script_answers_only_its_own_part_of_a_line(tmp_path, line, output):
             ['git commit -m "$(...)"', "cat <<'E'", "p"],
         ),
         ("for f in *; do a $((1<<2)); done\nb", ["a $((1<<2))", "b"]),
-        ("a 'unclosed \" $( `", ["a 'unclosed \" $(...)", "$(...)"]),
+        ("a 'unclosed \" $( `", ["a", "'unclosed \" $( `"]),
+        ("é && time b > c 2>&1 | d", ["é", "b > c 2>&1", "d"]),
+        ("cat <<E >f && X=1 g\nh\nE\n[ -f i ]", ["cat <<E >f", "X=1 g", "[ -f i ]"]),
     ],
 )
 def test_splitting_a_line(line, texts):

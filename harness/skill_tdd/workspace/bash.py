@@ -4,11 +4,11 @@ import asyncio
 import re
 
 from skill_tdd.data import CommandResult
+from skill_tdd.deeds.shell import SimpleCommand, simple_commands
 from skill_tdd.scenarios.model import ScriptedCommand
 from skill_tdd.workspace.folders import Folders, Refused
 from skill_tdd.workspace.process import shorten
 from skill_tdd.workspace.sandbox import run_command, sandbox_fault
-from skill_tdd.workspace.shell import SimpleCommand, simple_commands
 from skill_tdd.workspace.stage import Stage
 
 # The agent reads this, so it does not speak of scenarios or tests.

@@ -24,7 +24,8 @@ def read(folders: Folders, arguments: Json) -> str:
     for number, line in enumerate(lines[first - 1 :][: arguments.get("limit") or MAX_LINES], first):
         if shown and len(line) > room:
             break
-        shown.append(f"{number:>6}\t{line[:room]}{' [line truncated]' * (len(line) > room)}")
+        cut = " [line truncated]" if len(line) > room else ""
+        shown.append(f"{number:>6}\t{line[:room]}{cut}")
         room -= len(shown[-1])
     if (following := first + len(shown)) <= len(lines):
         shown.append(

@@ -36,7 +36,7 @@ _ETC = (
     "mime.types",
     "os-release",
 )
-_MADE_UP = {
+_ETC_CONTENT = {
     "passwd": f"user:x:1000:1000:user:{HOME_PATH}:/bin/bash\n",
     "group": "user:x:1000:\n",
     "hosts": "127.0.0.1 localhost dev\n::1 localhost\n",
@@ -99,10 +99,8 @@ def _program(stage: Stage) -> str | None:
 
 
 def _probe(stage: Stage) -> str | None:
-    mode = stage.sandbox.mode
-    name = {"bubblewrap": "bubblewrap", "none": "bash"}.get(
-        mode
-    ) or f"the wrapper {stage.sandbox.wrapper[0]!r}"
+    names = {"bubblewrap": "bubblewrap", "none": "bash"}
+    name = names.get(stage.sandbox.mode) or f"the wrapper {stage.sandbox.wrapper[0]!r}"
     if _program(stage) is None:
         return f"{name} is not installed"
     for path in _read_only(stage):
@@ -178,14 +176,14 @@ def _bubblewrap(stage: Stage, folders: Folders) -> Iterator[str]:
 
     system = [*map(Path, _SYSTEM), *(path for name in _ETC for path in sorted(Path("/etc").glob(name)))]
     shown = [path for path in [*system, *_read_only(stage)] if path.exists()]
-    # A folder on show can hold the project (/usr/src/app), the home folder or other trials: cover those.
+    # A mounted folder can hold the project (/usr/src/app), the home folder or other trials: cover those.
     # Only the home folder may be asked for by name.
-    secrets = [stage.root.resolve(), folders.top.parent, Path.home().resolve()]
+    private = [stage.root.resolve(), folders.top.parent, Path.home().resolve()]
     covers = {
-        path / secret.relative_to(path.resolve())
+        path / folder.relative_to(path.resolve())
         for path in shown
-        for secret in secrets
-        if secret.is_relative_to(path.resolve()) and secret.is_dir()
+        for folder in private
+        if folder.is_relative_to(path.resolve()) and folder.is_dir()
     } - ({Path.home()} & set(shown) - {stage.root})
     for path in sorted({*shown, *covers}, key=lambda path: path.parts):
         if path in covers:
@@ -195,7 +193,7 @@ def _bubblewrap(stage: Stage, folders: Folders) -> Iterator[str]:
         else:
             yield from ("--ro-bind", str(path), str(path))
 
-    for name, content in _MADE_UP.items():
+    for name, content in _ETC_CONTENT.items():
         if not (folders.top / name).exists():
             (folders.top / name).write_text(content, "utf-8")
         yield from ("--ro-bind", str(folders.top / name), f"/etc/{name}")
@@ -203,15 +201,8 @@ def _bubblewrap(stage: Stage, folders: Folders) -> Iterator[str]:
         yield from ("--ro-bind", real, known_as)
     if folders.skills.is_dir():
         yield from ("--ro-bind", str(folders.skills), SKILLS_PATH)
-    yield from (
-        "--bind",
-        str(folders.workspace),
-        WORKSPACE_PATH,
-        "--chdir",
-        WORKSPACE_PATH,
-        "--remount-ro",
-        "/",
-    )
+    yield from ("--bind", str(folders.workspace), WORKSPACE_PATH)
+    yield from ("--chdir", WORKSPACE_PATH, "--remount-ro", "/")
 
     places = {
         "PATH": _search_path(stage, VENV_PATH),

@@ -1,4 +1,4 @@
-"""Glob and Grep, as a program that needs only the standard library.
+"""Glob and Grep, as a program.
 
 A pattern from a model can take for ever to match, and `re` cannot be interrupted, so a search gets a process
 of its own. The argument is JSON: the tool, its input, the real place to search, and the agent's name for it.
@@ -9,44 +9,29 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from wcmatch import glob
 
 SKIPPED = {".git", "__pycache__", ".pytest_cache"}
 MAX_FILE_BYTES = 16 * 1024 * 1024
 MAX_LINES = 1_000
 
 
-def _alternatives(pattern: str) -> list[str]:
-    if not (braces := re.search(r"\{([^{}]*,[^{}]*)\}", pattern)):
-        return [pattern]
-    head, tail = pattern[: braces.start()], pattern[braces.end() :]
-    return [each for choice in braces[1].split(",") for each in _alternatives(head + choice + tail)]
-
-
-def _fits(parts: tuple[str, ...], pattern: tuple[str, ...]) -> bool:
-    if not pattern or not parts:
-        return not pattern and not parts
-    if pattern[0] == "**":
-        return len(pattern) == 1 or _fits(parts, pattern[1:]) or _fits(parts[1:], pattern)
-    return fnmatchcase(parts[0], pattern[0]) and _fits(parts[1:], pattern[1:])
-
-
-def _files(top: Path, glob: str) -> list[Path]:
+def _files(top: Path, pattern: str) -> list[Path]:
     """Regular files in order of name. No link is followed. A glob with no slash matches at any depth."""
     if top.is_file():
         return [top]
-    wanted = not glob.startswith("!")
-    choices = _alternatives(glob.removeprefix("!"))
-    patterns = [Path(each if "/" in each else f"**/{each}").parts for each in choices]
+    wanted, pattern = not pattern.startswith("!"), pattern.removeprefix("!")
+    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | (0 if pattern.startswith("./") else glob.MATCHBASE)
+    matcher = glob.compile(pattern.removeprefix("./"), flags=flags)
     found = []
     for parent, folders, names in os.walk(top):
         folders[:] = [name for name in folders if name not in SKIPPED]
         for path in (Path(parent, name) for name in names):
-            parts = path.relative_to(top).parts
-            if not path.is_symlink() and path.is_file() and any(_fits(parts, p) for p in patterns) == wanted:
+            if not path.is_symlink() and path.is_file() and matcher.match(path.relative_to(top)) == wanted:
                 found.append(path)
     return sorted(found)
 
@@ -96,7 +81,7 @@ if __name__ == "__main__":
     job = json.loads(sys.argv[1])
     try:
         answer, code = search(job["tool"], job["input"], Path(job["top"]), job["known_as"]), 0
-    except (re.error, OverflowError, RecursionError) as error:
+    except Exception as error:  # wcmatch's errors have no public type.
         answer, code = f"The pattern is not valid: {error}.", 1
     sys.stdout.buffer.write(answer.encode("utf-8", "replace"))
     sys.exit(code)

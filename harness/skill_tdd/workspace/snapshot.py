@@ -15,8 +15,6 @@ from skill_tdd.workspace.folders import Folders, Refused
 MAX_FILE_BYTES = 256 * 1024
 MAX_TOTAL_BYTES = 1024 * 1024
 
-"""How a note starts that stands for a file's content. No pattern can be checked against such a file."""
-
 
 def changed_files(folders: Folders, original: Mapping[str, bytes]) -> dict[str, str | None]:
     """The scenario's own files come first, then the shallowest, in case there is too much to keep."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import sys
 from collections.abc import AsyncIterator
@@ -11,8 +12,8 @@ from pathlib import Path
 from skill_tdd.data import CommandResult, Json, Snapshot, ToolResult
 from skill_tdd.errors import RunStopped
 from skill_tdd.workspace import file_tools
+from skill_tdd.workspace.arguments import checked_arguments
 from skill_tdd.workspace.bash import run_bash
-from skill_tdd.workspace.definitions import tool_definitions
 from skill_tdd.workspace.folders import Folders, Refused
 from skill_tdd.workspace.mcp_servers import McpConnection
 from skill_tdd.workspace.process import Launch, run, shorten
@@ -78,7 +79,7 @@ class Workspace:
         for server in self.servers:
             if any(tool["name"] == name for tool in server.tools):
                 return await server.call(name, input)
-        arguments = _checked(name, input)
+        arguments = checked_arguments(name, input)
         if name in _FILE_TOOLS:
             return ToolResult(_FILE_TOOLS[name](self.folders, arguments))
         if name != "Bash":
@@ -96,11 +97,10 @@ class Workspace:
         if not top.exists() and (name == "Grep" or place == arguments.get("path")):
             raise Refused(f"{place} does not exist.")
         job = {"tool": name, "input": arguments, "top": str(top), "known_as": self.folders.hide(str(top))}
-        program = [sys.executable, "-I", "-S", str(Path(__file__).with_name("search.py")), json.dumps(job)]
+        program = [sys.executable, "-PS", str(Path(__file__).with_name("search.py")), json.dumps(job)]
         limits = self.stage.sandbox
-        done = await run(
-            Launch(program, self.folders.top, {}), min(SEARCH_SECONDS, limits.timeout), limits.max_output
-        )
+        launch = Launch(program, self.folders.top, {"PYTHONPATH": os.pathsep.join(sys.path)})
+        done = await run(launch, min(SEARCH_SECONDS, limits.timeout), limits.max_output)
         text = done.note or shorten(self.folders.hide(done.output), limits.max_output)
         return ToolResult(text, failed=done.exit_code != 0)
 
@@ -111,32 +111,6 @@ def split_glob(folder: str, pattern: str) -> tuple[str, str]:
     if start is None:
         return folder, pattern
     return str(Path(folder, start[0])), f"./{pattern[start.end() :]}"
-
-
-def _checked(name: str, input: Json) -> Json:
-    """The input, as its schema has it. Small models put numbers and booleans in quotes; let them."""
-    schema = tool_definitions([name])[0]["input_schema"]
-    arguments: Json = {}
-    for key, field in schema["properties"].items():
-        value = input.get(key)
-        if value is None:
-            if key in schema["required"]:
-                raise Refused(f"{name} needs {key!r}.")
-        elif field["type"] == "integer":
-            if not (number := re.fullmatch(r"([0-9]{1,12})(\.0)?", str(value))):
-                raise Refused(f"{key!r} must be a whole number, and not negative.")
-            arguments[key] = int(number[1])
-        elif field["type"] == "boolean":
-            if str(value).lower() not in ("true", "false"):
-                raise Refused(f"{key!r} must be true or false.")
-            arguments[key] = str(value).lower() == "true"
-        elif not isinstance(value, str):
-            raise Refused(f"{key!r} must be a string.")
-        elif value not in field.get("enum", [value]):
-            raise Refused(f"{key!r} must be one of: {', '.join(field['enum'])}.")
-        else:
-            arguments[key] = value
-    return arguments
 
 
 @asynccontextmanager

@@ -1,0 +1,77 @@
+"""Find the simple commands in a line of shell. It only locates them: bash is what runs them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+SUBSTITUTIONS = {"command_substitution", "process_substitution"}
+_COMMANDS = {"command", "declaration_command", "unset_command", "test_command", "ERROR"}
+_ASSIGNMENTS = {"variable_assignment", "variable_assignments"}
+_REDIRECTIONS = {"file_redirect", "herestring_redirect", "<<", "<<-", "heredoc_start"}
+_OPERATORS = {"&&", "||", "|", "|&", ";", "&"}
+_PIECES = _COMMANDS | _ASSIGNMENTS | _REDIRECTIONS | _OPERATORS | SUBSTITUTIONS
+
+
+@dataclass(frozen=True)
+class SimpleCommand:
+    start: int
+    text: str
+    """Without here-documents, and with `$(...)` for each command inside it."""
+    after: str
+    """The operator before it, such as `&&`."""
+    nested: bool
+    nodes: tuple["Node", ...]
+    """The syntax of the command, then of its redirections."""
+
+
+def simple_commands(line: str) -> list[SimpleCommand]:
+    """In the order written. Text that does not parse is one command."""
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    source = line.encode("utf-8", "replace")
+    root = Parser(Language(tree_sitter_bash.language())).parse(source).root_node
+    found = []
+    levels = [root]
+    for level in levels:
+        levels += outermost(level.children, SUBSTITUTIONS)
+        for after, nodes in _split([root] if level is root else level.children, source):
+            text, at = b"", nodes[0].start_byte
+            start = len(source[:at].decode())
+            for inner in outermost(nodes, SUBSTITUTIONS):
+                text, at = text + source[at : inner.start_byte] + b"$(...)", inner.end_byte
+            plain = (text + source[at : nodes[-1].end_byte]).decode().replace("\\\n", "")
+            # The grammar takes the keyword `time` for a program.
+            timed = len(plain) - len(plain.removeprefix("time ").lstrip())
+            found.append(SimpleCommand(start + timed, plain[timed:], after, level is not root, tuple(nodes)))
+    return sorted(found, key=lambda command: command.start)
+
+
+def outermost(nodes: Sequence["Node"], types: Collection[str]) -> Iterator["Node"]:
+    """The nodes of these types, in order, without looking inside them."""
+    todo = list(reversed(nodes))
+    while todo:
+        node = todo.pop()
+        if node.type in types:
+            yield node
+        else:
+            todo += reversed(node.children)
+
+
+def _split(level: Sequence["Node"], source: bytes) -> list[tuple[str, list["Node"]]]:
+    """Read flat, because the grammar gives the redirection in `a && b > c` to the whole list."""
+    found: list[tuple[str, list[Node]]] = []
+    after = ""
+    for node in outermost(level, _PIECES):
+        gap = source[found[-1][1][-1].end_byte : node.start_byte] if found else b"\n"
+        if node.type in _OPERATORS:
+            after = node.type
+        elif node.type in _REDIRECTIONS and not gap.replace(b"\\\n", b"").strip(b" \t"):
+            found[-1][1].append(node)
+        elif node.type not in SUBSTITUTIONS:
+            found.append((after, [node]))
+            after = ""
+    return found
