@@ -1,9 +1,12 @@
 """`skill-tdd harvest`"""
 
+import contextlib
+
 import click
 
 from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.errors import shown
+from skill_tdd.files.locks import file_lock
 from skill_tdd.project import Project
 from skill_tdd.skills.table import render_table
 from skill_tdd.text import one_line
@@ -38,10 +41,12 @@ def command(
 ) -> None:
     """Put violating agents' excuses in the ledger and the table."""
     skill = Project.find().skill(name)
-    found = harvest(skill, agents, Decisions(counter, link, dismiss))
-    if write:
-        for edit in found.edits:
-            edit.write()
+    # The skill's lock covers its ledger too, and is held from the first read to the last write.
+    with file_lock(skill.file) if write else contextlib.nullcontext():
+        found = harvest(skill, agents, Decisions(counter, link, dismiss))
+        if write:
+            for edit in found.edits:
+                edit.write()
     if as_json:
         excuses = [
             {"number": n} | {key: getattr(e, key) for key in _FIELDS} for n, e in enumerate(found.excuses, 1)

@@ -7,10 +7,9 @@ import click
 from skill_tdd.cli.output import say, say_json
 from skill_tdd.cli.progress import experiment_options, fraction, open_lab, points, say_table, stop_incomplete
 from skill_tdd.data import Json, RecordMode
-from skill_tdd.errors import InputError, shown
+from skill_tdd.errors import shown
 from skill_tdd.text import counted, one_line
 from skill_tdd.workflows.experiments import save_experiment
-from skill_tdd.workflows.harvest import Edit, as_saved
 from skill_tdd.workflows.refactor.run import LEAST_GROWTH, ROUNDS, Growth, refactor
 
 
@@ -54,7 +53,7 @@ def command(
     if not data["incomplete"]:
         save_experiment(lab.skill, "refactor", data)
     if written:
-        _write(found.edit)
+        found.edit.write()
     if as_json:
         say_json(data | {"written": written})
     elif data["working"]:
@@ -65,13 +64,6 @@ def command(
         # The trials that chose an edit flatter it, so the gate records its own.
         again = f"Now run: pytest --skill {lab.skill.name} --skill-record missing"
         say(f"Wrote {shown(found.edit.path)}. {again}" if written else "To apply the diff, add --write.")
-
-
-def _write(edit: Edit) -> None:
-    if as_saved(edit.path) != edit.old:
-        cause = "it was changed while the trials ran, so the edits were not written"
-        raise InputError(cause, path=edit.path, remedy="Run the command again.")
-    edit.write()
 
 
 def _show(data: Json) -> None:

@@ -1,5 +1,6 @@
 """`skill-tdd table`."""
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import click
 from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.errors import InputError, shown
 from skill_tdd.files.disk import decode, read_bytes, write_atomic
+from skill_tdd.files.locks import file_lock
 from skill_tdd.skills.discovery import skill_file_in
 from skill_tdd.skills.document import parse_skill
 from skill_tdd.skills.table import add_rows, read_rows
@@ -26,13 +28,16 @@ def command(path: Path, add: tuple[tuple[str, str], ...], as_json: bool) -> None
     file = skill_file_in(path) or path
     if os.path.isdir(file):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise InputError("the folder has no SKILL.md", path=path, remedy="Name one skill's folder or file.")
-    saved = decode(read_bytes(file), file)
-    skill = parse_skill(saved.text, file)
-    if add and file.suffix.lower() not in (".md", ".markdown", ".mdx") and not skill.frontmatter:
-        raise InputError("this is not a Markdown file", path=file, remedy="Name a SKILL.md or its folder.")
-    text = add_rows(saved.text, add, file)
-    if text != saved.text:
-        write_atomic(file, saved.encode(text))
+    with file_lock(file) if add else contextlib.nullcontext():
+        saved = decode(read_bytes(file), file)
+        skill = parse_skill(saved.text, file)
+        if add and file.suffix.lower() not in (".md", ".markdown", ".mdx") and not skill.frontmatter:
+            raise InputError(
+                "this is not a Markdown file", path=file, remedy="Name a SKILL.md or its folder."
+            )
+        text = add_rows(saved.text, add, file)
+        if text != saved.text:
+            write_atomic(file, saved.encode(text))
     rows = read_rows(text)
     if as_json:
         listed = [{"excuse": row.excuse, "counter": row.counter} for row in rows]

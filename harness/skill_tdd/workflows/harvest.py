@@ -7,6 +7,7 @@ from pathlib import Path
 
 from skill_tdd.errors import InputError, shown, suggest
 from skill_tdd.files.disk import Decoded, decode, read_bytes, write_atomic
+from skill_tdd.files.locks import file_lock
 from skill_tdd.gate.excuses import WITH_SKILL, Traced, trace_excuses
 from skill_tdd.grading.reasons import similar
 from skill_tdd.ledger import Entry, load_ledger, render_ledger
@@ -30,7 +31,11 @@ class Edit:
         return "\n".join(difflib.unified_diff(before, after, shown(self.path), shown(self.path), lineterm=""))
 
     def write(self) -> None:
-        write_atomic(self.path, self.old.encode(self.new))
+        with file_lock(self.path):
+            if as_saved(self.path).text != self.old.text:
+                cause = "it was changed while this command ran, so the edits were not written"
+                raise InputError(cause, path=self.path, remedy="Run the command again.")
+            write_atomic(self.path, self.old.encode(self.new))
 
 
 def as_saved(path: Path) -> Decoded:
@@ -146,7 +151,8 @@ class _Work:
             excuse, path = entry.row or one_line(entry.quote), self.files.get(entry.scenario)
             if entry.counter is not None and entry.dismissed is None:
                 if path is None:
-                    result.waiting += [(excuse, entry.counter)] * all(e != excuse for e, _ in result.waiting)
+                    if excuse not in dict(result.waiting):
+                        result.waiting.append((excuse, entry.counter))
                 else:
                     self._write_row(
                         path, excuse, entry.counter, reword=entry.counter != self.rules[entry.scenario]
