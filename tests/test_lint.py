@@ -120,6 +120,31 @@ def test_bodies(repo, body, rule):
     assert found(repo, FILE) == ([(rule, 6)] if rule else [])
 
 
+@pytest.mark.parametrize(
+    ("description", "rule"),
+    [
+        ("Formats invoices. Do not use when the invoice is a draft.", "description-triggers"),
+        ("Formats invoices. Never trigger for drafts, or before approval.", "description-triggers"),
+        ("Formats invoices (shouldn't be used for drafts).", "description-triggers"),
+        ("Formats invoices. Not for drafts; use when one is final.", None),
+        ("Formats invoices when the total is not right. Do not use for drafts.", None),
+        ("Use when asked about <branch> history.", "description-brackets"),
+        ("Use when a total is > 100.", "description-brackets"),
+    ],
+)
+def test_negated_triggers_and_angle_brackets(repo, description, rule):
+    repo.write(FILE, skill(f"{NAME}description: {description}\n"))
+    assert found(repo) == ([(rule, 3)] if rule else [])
+
+
+@pytest.mark.parametrize("folder", ["assets", "assets/core"])
+def test_templates_are_no_code2skill_package(repo, folder):
+    repo.write(FILE, skill())
+    for name in "MCP-SETUP.md", "portable-agent-result.mjs":
+        repo.write(f"skills/kiln/{folder}/{name}", "")
+    assert found(repo) == []
+
+
 def test_a_command_that_is_allowed_is_meant(repo):
     repo.write(FILE, skill(NAME + DESCRIPTION + "allowed-tools: Bash(git diff:*)\n", "Diff: !`git diff`"))
     assert found(repo) == []

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -120,6 +122,31 @@ def test_encoding_and_line_ends_are_kept(repo, mark, encoding):
     path = repo.write("kiln/skill.md", mark + text.encode(encoding))
     repo.cli("table", "kiln", "--add", "Café", "Never.")
     assert path.read_bytes() == mark + f'{text}| "Café" | Never. |\r\n'.encode(encoding)
+
+
+def test_rows_added_at_once_are_all_kept(repo):
+    path = repo.write("kiln/SKILL.md", (HEAD + TABLE + "\nProse.\n" * 3000).encode())
+    command = [sys.executable, "-m", "skill_tdd", "table", path, "--add"]
+    running = [subprocess.Popen([*command, f"Excuse {n}", "No."]) for n in range(6)]
+    assert [process.wait() for process in running] == [0] * 6
+    excuses = {row["excuse"] for row in repo.cli("table", "kiln", "--json").json["rows"]}
+    assert excuses == {"Old", *(f"Excuse {n}" for n in range(6))}
+
+
+@pytest.mark.parametrize(
+    ("heading", "header", "ours"),
+    [
+        ("抽象化を正当化する条件", "条件 | 例", False),
+        ("例外の正当化", "正当化される場合 | 例", False),
+        ("流程合理化", "步骤 | 说明", False),
+        ("What justifies an exception", "Reason | Example", False),
+        ("よくある正当化と対策", "発言 | 返答", True),
+        ("常见的合理化", "说法 | 回应", True),
+    ],
+)
+def test_a_section_on_what_justifies_something_is_not_the_table(repo, heading, header, ours):
+    body = f"## {heading}\n\n| {header} |\n|---|---|\n| a | b |\n"
+    assert added(repo, body) == body + ("| New | Never. |\n" if ours else f"\n{SECTION}")
 
 
 def test_listing_shows_text_and_obeys_none(repo):

@@ -28,6 +28,8 @@ _AUDIT = re.compile(
 
 
 def is_package(folder: Path, names: Collection[str]) -> bool:
+    if any(f.name in ("assets", "templates") and skill_file_in(f.parent) for f in (folder, *folder.parents)):
+        return False  # A skill's templates for the packages that it generates.
     if len(SIGNS.intersection(names)) > 1 or folder.parent.parts[-2:] == ("generated", "code2skill"):
         return True
     return "package.json" in names and _declaration(folder) is not None

@@ -34,6 +34,13 @@ _SAYS_WHEN = re.compile(
     r"(?:for|to|on|in|at|as|with|while|during))\b",
     re.IGNORECASE,
 )
+# From "Do not use" or "Not for" to the end of its clause.
+_SAYS_WHEN_NOT = re.compile(
+    r"(?:\b(?:not|never|avoid|skip)|n['’]t)\s+(?:(?:to|be|meant|intended|suitable|this|it|skill)\s+)*"
+    r"(?:us(?:e|ed|eful|ing)|trigger\w*|activat\w+|invok\w+|load\w*|appl\w+|for|when|if)\b"
+    r"(?:(?![.;:!)]\s|\s[-–—]+\s|—|, (?:but|only|use|instead)\b).)*",
+    re.IGNORECASE | re.DOTALL,
+)
 _ENGLISH = re.compile(r"\b(?:the|and|for|with|to|of|an?|from|is|that|this|helps?|\w+ing)\b", re.IGNORECASE)
 
 
@@ -114,6 +121,9 @@ def _description(skill: SkillDocument, gate: Settings | None) -> Iterator[Findin
     if " #" in typed and typed.partition(" #")[0].strip() == text:
         cause = "YAML reads what follows ' #' as a comment, and drops it from the description"
         yield found("description-truncated", cause, "Put the description in quotes.")
+    if "<" in text or ">" in text:
+        cause = "the description has angle brackets, which some validators refuse"
+        yield found("description-brackets", cause, "Say it without < and >.")
     if gate is None and str(skill.frontmatter.get("disable-model-invocation")).lower() in _TRUE:
         return  # No model reads it.
     leads = starts_with_trigger(text)
@@ -124,11 +134,12 @@ def _description(skill: SkillDocument, gate: Settings | None) -> Iterator[Findin
         yield found("description-triggers", 'the description does not start with "Use when"', remedy)
     elif (
         not leads
-        and not _SAYS_WHEN.search(text)
+        and not _SAYS_WHEN.search(_SAYS_WHEN_NOT.sub("", text))
         and "when_to_use" not in skill.frontmatter
         and _english(text)
     ):
-        yield found("description-triggers", "the description does not say when to use the skill", remedy)
+        says = "says only when not" if _SAYS_WHEN_NOT.search(text) else "does not say when"
+        yield found("description-triggers", f"the description {says} to use the skill", remedy)
     if steps := workflow_in(text, steps_only=not (gate or leads)):
         remedy = "Keep only triggers: an agent may follow the summary and never read the skill."
         yield found("description-workflow", f'the description summarises a workflow ("{steps}")', remedy)

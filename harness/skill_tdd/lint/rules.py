@@ -19,6 +19,7 @@ _ERRORS = (
 _WARNINGS = (
     *("encoding", "not-a-skill", "frontmatter-lenient", "unknown-field", "field-type"),
     *("description-truncated", "description-triggers", "description-workflow", "description-technology"),
+    "description-brackets",
     *("size", "empty-body", "broken-link", "outside-folder", "at-load", "unknown-sub-skill"),
     *("unclosed-fence", "broken-fence", "accidental-substitution", "accidental-command", "test-material"),
     *("duplicate-name", "dangling-link", "link-loop", "unreadable-folder", "competing-descriptions"),

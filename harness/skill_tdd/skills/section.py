@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skill_tdd.skills.outline import LIST_ITEM, Outline, indent
 from skill_tdd.skills.rows import Bullets, Item, Table, cells
 
-_FOREIGN = "借口|藉口|合理化|托辞|言い訳|正当化|변명|핑계|합리화|оправдани|отговорк|ausrede"
+_FOREIGN = "借口|藉口|合理化|托辞|言い訳|正当化(?![すさしで])|변명|핑계|합리화|оправдани|отговорк|ausrede"
 _WORD = rf"ra[tc]ionali[sz]a|\bexcus[ea]s?\b|\bdesculpas?\b|{_FOREIGN}"
 _SUBJECT = re.compile(_WORD)
 # A heading is the section's when it has no other words: "Build Rationalization Table" is about one.
@@ -18,6 +18,12 @@ _COMPANY = frozenset(
     flag flags reality realities check checks rebuttal rebuttals counter counters response responses why
     they re wrong fail their with traps trap guard guards defense defence patterns mistakes warning signs
     comunes comuns courantes häufige typische частые типичные 흔한""".split()  # noqa: SIM905
+)
+# These also mean "justify" and "streamline", in scripts with no spaces to set the other words apart.
+_AMBIGUOUS = re.compile("合理化|正当化|합리화")
+_UNSPACED_COMPANY = re.compile(
+    "常见|常見|典型|自我|自己|预防|防止|防范|拒绝|警惕|反驳|现实|清单|列表|表格|对照|危险信号|[的与和及反防表]"
+    "|よくある|ありがちな|対策|一覧|現実|反論|パターン|テーブル|への|[のと]|자기|방지"
 )
 _INSTRUCTION = re.compile(
     r"^(?:(?:step|phase) )?(?:build|creat|writ|add|updat|captur|document|identif|collect|record|how|example)"
@@ -104,7 +110,14 @@ def _is_our_heading(title: str) -> bool:
     # What follows a dash or a bracket is a comment on the heading.
     main = _words(re.split(r"[(（:：—–]| -+ ", title)[0])
     words = main if _SUBJECT.search(main) else words
-    return all(word in _COMPANY or (_SUBJECT.search(word) and len(word) < 20) for word in words.split())
+    return all(word in _COMPANY or _names_excuses(word) for word in words.split())
+
+
+def _names_excuses(word: str) -> bool:
+    rest = _AMBIGUOUS.sub("", word)
+    return len(word) < 20 and bool(
+        _SUBJECT.search(rest) or (rest != word and not _UNSPACED_COMPANY.sub("", rest))
+    )
 
 
 def _spans(outline: Outline) -> Iterator[_Span]:
