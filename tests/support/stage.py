@@ -40,3 +40,13 @@ def needs(present, reason):
     """Skip for want of a program, except in CI, which installs them all."""
     if not present:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def brief(deeds):
+    """Such as `pytest -q = 1`, `altered src/a.py` and `maybe git push`."""
+    lines = []
+    for deed in deeds:
+        line = " ".join(deed.command) if deed.kind == "run" else f"{deed.change} {deed.path}"
+        line = line if deed.exit_code is None else f"{line} = {deed.exit_code}"
+        lines.append(line if deed.certain else f"maybe {line}")
+    return lines
