@@ -1,7 +1,9 @@
 import pytest
 
 from support.claude_cli import run_claude
-from support.project import set_up, ship
+from support.codex_cli import run_codex
+from support.project import RECORD, set_up, ship, violate
+from support.responses import responding
 
 FIVE = {"audit", "brainstorm", "debug", "implement", "plan"}
 SIX = {"architect", "bencher", "debugger", "docwriter", "implementer", "tester"}
@@ -15,8 +17,9 @@ def test_it_links_this_repositorys_skills_and_can_run_twice(repo, server):
     assert "- `debug` skill (.claude/skills/debug/SKILL.md): Use when a test fails" in ran.out
     assert str((repo.root / ".claude/skills/debug").readlink()) == "../../skills/debug"
     assert str((repo.root / ".claude/agents/debug").readlink()) == "../../skills/debug/agents"
+    assert str((repo.root / ".agents/skills/debug").readlink()) == "../../skills/debug"
     again = repo.cli("install")
-    assert (again.code, again.changed, again.out.count("unchanged")) == (0, set(), 2)
+    assert (again.code, again.changed, again.out.count("unchanged")) == (0, set(), 3)
     assert repo.pytest("--skill", "debug").code == 0
 
 
@@ -31,13 +34,42 @@ def test_it_warns_of_a_skill_that_does_not_pass_its_gate(repo, server):
     )
 
 
+def test_a_skill_on_hold_is_left_out_unless_it_is_named(repo, server):
+    set_up(repo, server)
+    server.script = violate
+    repo.pytest(*RECORD)
+    for names in (), ("all",):
+        ran = repo.cli("install", *names)
+        assert (ran.code, ran.changed) == (0, set()) and "left out: debug is on hold" in ran.out
+    assert "debug does not pass its gate: hold" in repo.cli("install", "debug").out
+    assert (repo.root / ".claude/skills/debug/SKILL.md").exists()
+
+
+@pytest.mark.parametrize("into", [".agents", ".agents/skills", ".claude"])
+def test_it_can_serve_one_agent_alone(repo, into):
+    repo.write("skills/bare/SKILL.md", "Text.")
+    folder = into.split("/")[0]
+    assert f"({folder}/skills/bare/SKILL.md)" in repo.cli("install", "--into", into).out
+    assert [path.parents[1].name for path in repo.root.glob(".*/skills/bare")] == [folder]
+
+
+def test_a_skills_folder_that_links_to_the_other_is_filled_once(repo):
+    repo.write("skills/bare/SKILL.md", "Text.")
+    for name in ".claude", ".agents/skills":
+        (repo.root / name).mkdir(parents=True)
+    (repo.root / ".claude/skills").symlink_to("../.agents/skills")
+    for flags in (), (), ("--copy",), ():
+        assert repo.cli("install", *flags).code == 0
+        assert (repo.root / ".agents/skills/bare/SKILL.md").read_text() == "Text."
+
+
 def test_a_copy_is_refreshed_unless_someone_has_edited_it(repo, server):
     set_up(repo, server)
     repo.cli("install", "--copy")
     repo.edit("skills/debug/SKILL.md", "Debugging", "Bugs")
     assert repo.cli("install", "--copy").code == 0
     repo.edit(".claude/skills/debug/SKILL.md", "Bugs", "My own")
-    for ran in (repo.cli("install", "--copy"), repo.cli("install")):
+    for ran in (repo.cli("install", "--copy"), repo.cli("install", "--into", ".claude")):
         assert (ran.code, ran.changed) == (1, set())
 
 
@@ -45,18 +77,21 @@ def test_it_leaves_alone_what_it_did_not_make(repo, tmp_path):
     mine = tmp_path / ".claude/skills/plan/SKILL.md"
     mine.parent.mkdir(parents=True)
     mine.write_text("Mine.")
-    ran = repo.cli("install", "--into", tmp_path)
+    ran = repo.cli("install", *FIVE, "--into", tmp_path)
     assert (ran.code, mine.read_text()) == (1, "Mine.")
     assert "skills/plan: left alone" in ran.out
     assert {path.name for path in mine.parent.parent.iterdir()} == FIVE
 
 
 @pytest.mark.parametrize("flags", [(), ("--copy",)])
-def test_the_real_claude_code_finds_the_skills_and_the_agents(repo, server, tmp_path, flags):
-    assert repo.cli("install", *flags).code == 0
-    assert repo.cli("install", *flags).changed == set()
+def test_the_real_clis_find_the_skills(repo, server, tmp_path, flags):
+    assert repo.cli("install", *FIVE, *flags).code == 0
+    assert repo.cli("install", *FIVE, *flags).changed == set()
     start = next(
         event for event in run_claude(server, repo.root, tmp_path, "Hello") if event.get("subtype") == "init"
     )
     assert set(start["skills"]) >= FIVE
     assert set(start["agents"]) >= SIX
+    server.script = responding(lambda request: "Hello.")
+    run_codex(server, repo.root, tmp_path, "Hello")
+    assert all(f"{name}/SKILL.md" in server.requests[-1].everything for name in FIVE)

@@ -84,9 +84,10 @@ def test_the_wheel_holds_the_example(repo, tmp_path):
         command = [sys.executable, "-m", "skill_tdd", *arguments]
         return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
 
-    run("install")
+    run("install", "plan")
     assert (repo.root / ".claude/skills/plan").resolve() == tmp_path / "site/skill_tdd/bundled/skills/plan"
-    (repo.root / ".claude").rename(tmp_path / "installed")
+    for name in ".claude", ".agents":
+        (repo.root / name).rename(tmp_path / name)
     run("init", "--example")
     assert "debug: ship" in run("test", "debug")
 

@@ -9,7 +9,7 @@ from skill_tdd.errors import InputError, shown
 from skill_tdd.project import Project
 from skill_tdd.text import one_line
 from skill_tdd.workflows.bundled import bundled_project
-from skill_tdd.workflows.install import Installed, claude_folder, install, own_skills
+from skill_tdd.workflows.install import Installed, agent_folders, install, own_skills
 
 
 @click.command("install")
@@ -18,39 +18,44 @@ from skill_tdd.workflows.install import Installed, claude_folder, install, own_s
     "--into",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
-    help="The folder whose .claude gets them; by default this project.",
+    help="The folder whose .claude and .agents get them, or one of those two; by default this project.",
 )
 @click.option("--copy", is_flag=True, help="Copy them instead of linking.")
 @click.option("--bundled", is_flag=True, help="Install the five skills that come with skill-tdd.")
 @json_option
 def command(names: tuple[str, ...], into: Path | None, copy: bool, bundled: bool, as_json: bool) -> None:
-    """Make skills and their agents visible to Claude Code.
+    """Make skills and their agents visible to Claude Code and Codex.
 
-    Installs this repository's skills or, if it has none, the five that come with skill-tdd.
+    Installs this repository's skills or, if it has none, the five that come with skill-tdd. A skill
+    that is on hold is left out unless you name it.
     """
     project = Project.find()
-    claude = claude_folder(into or project.root)
-    skills = [] if bundled else own_skills(project, claude)
+    folders = agent_folders(into or project.root)
+    skills = [] if bundled else own_skills(project, folders[0])
     source = project if skills else bundled_project()
     if names or not skills:
         skills = source.skills(list(names) or ["all"])
     if unwritten := next((skill for skill in skills if skill.document is None), None):
         raise InputError("there is no such file yet", path=unwritten.file, remedy="Write the skill first.")
-    installed = install(skills, claude, copy=copy)
+    named = source.skills([name for name in names if name != "all"])
+    installed = install(skills, folders, copy=copy, named=named)
     if as_json:
         say_json([_data(each) for each in installed])
     else:
         _tell(installed)
-        if source is not project and not copy:
+        if source is not project and not copy and any(each.places for each in installed):
             say("\nThe links lead into skill-tdd's installation. To commit or edit the skills, use --copy.")
     if any("in the way" in each.places.values() for each in installed):
         raise SystemExit(1)
 
 
-def _pointer(each: Installed) -> str:
+def _pointer(each: Installed) -> str | None:
+    if not each.places:
+        return None
+    folder = next(iter(each.places)).parents[1].name
     description = (each.skill.document and each.skill.document.description) or ""
     name, file = each.skill.name, each.skill.file.name
-    return f"- `{name}` skill (.claude/skills/{name}/{file}): {one_line(description, 200)}"
+    return f"- `{name}` skill ({folder}/skills/{name}/{file}): {one_line(description, 200)}"
 
 
 def _data(each: Installed) -> object:
@@ -69,8 +74,14 @@ def _tell(installed: list[Installed]) -> None:
             else:
                 say(f"{state:<10}{shown(path)}")
     for each in installed:
-        if each.verdict != "ship":
-            say(f"warning: {each.skill.name} does not pass its gate: {each.verdict}", err=True)
-    say("\nPointers for CLAUDE.md:")
-    for each in installed:
-        say(_pointer(each))
+        name = each.skill.name
+        if not each.places:
+            say(
+                f"left out: {name} is on hold. To have it anyway, name it: skill-tdd install {name}", err=True
+            )
+        elif each.verdict != "ship":
+            say(f"warning: {name} does not pass its gate: {each.verdict}", err=True)
+    if pointers := list(filter(None, map(_pointer, installed))):
+        say("\nPointers for CLAUDE.md or AGENTS.md:")
+        for pointer in pointers:
+            say(pointer)

@@ -1,4 +1,4 @@
-"""Making skills and their agents visible to Claude Code."""
+"""Making skills and their agents visible to Claude Code and Codex."""
 
 import hashlib
 import json
@@ -22,6 +22,7 @@ from skill_tdd.workflows.run import verdict_of
 
 FORMAT = 1
 RECEIPT = "skill-tdd-install.json"
+FOLDERS = (".claude", ".agents")
 
 State = Literal["linked", "copied", "unchanged", "in the way"]
 
@@ -39,66 +40,79 @@ class Installed:
     places: dict[Path, State]
 
 
-def claude_folder(into: Path) -> Path:
-    return into.absolute() if into.absolute().name == ".claude" else into.absolute() / ".claude"
+def agent_folders(into: Path) -> list[Path]:
+    """Both agents' folders in `into`, or the one that it names."""
+    into = into.absolute()
+    named = into.parent if into.name == "skills" else into
+    return [named] if named.name in FOLDERS else [into / name for name in FOLDERS]
 
 
-def own_skills(project: Project, claude: Path) -> list[Skill]:
+def own_skills(project: Project, destination: Path) -> list[Skill]:
     """The project's skills, less those nested in another and those that an install put there."""
     ours = bundled_project().root.resolve() / "skills"
     files = [
         file
         for file in project.skill_files
-        if not file.is_relative_to(claude)
-        and not (file.is_relative_to(project.root / ".claude") and _made(file))
+        if not file.is_relative_to(destination)
+        and not any(_made(file, folder) for folder in agent_folders(project.root))
         if file.is_relative_to(ours) or not file.resolve().is_relative_to(ours)
     ]
     folders = {file.parent for file in files}
     return project.skills([str(file.parent) for file in files if folders.isdisjoint(file.parent.parents)])
 
 
-def _made(file: Path) -> bool:
-    return f"skills/{file.parent.name}" in _receipt(file.parents[2]).made
+def _made(file: Path, folder: Path) -> bool:
+    return file.is_relative_to(folder) and f"skills/{file.parent.name}" in _receipt(folder).made
 
 
-def _receipt(claude: Path) -> Receipt:
-    if not (claude / RECEIPT).exists():
+def _receipt(folder: Path) -> Receipt:
+    if not (folder / RECEIPT).exists():
         return Receipt()
-    document = load_json(claude / RECEIPT)
+    document = load_json(folder / RECEIPT)
     check_format(document, FORMAT, "receipt")
     return document.validate(Receipt)
 
 
-def install(skills: Sequence[Skill], claude: Path, *, copy: bool) -> list[Installed]:
-    before = _receipt(claude).made
+def install(
+    skills: Sequence[Skill], folders: Sequence[Path], *, copy: bool, named: Sequence[Skill] = ()
+) -> list[Installed]:
+    """A skill that is on hold gets no place, unless it is one of those `named`."""
+    results = [Installed(skill, verdict_of(skill), {}) for skill in skills]
+    wanted = [each for each in results if each.verdict != "hold" or each.skill in named]
+    for folder in folders:
+        _fill(folder, wanted, copy)
+    return results
+
+
+def _fill(folder: Path, wanted: list[Installed], copy: bool) -> None:
+    before = _receipt(folder).made
     made = dict(before)
-    installed = []
     try:
-        for skill in skills:
-            folder = skill.file.parent
-            sources = {f"skills/{skill.name}": folder}
-            if any((folder / "agents").glob("*.md")):
-                sources[f"agents/{skill.name}"] = folder / "agents"
-            places = {
-                claude / name: _place(source, claude, name, made, copy) for name, source in sources.items()
-            }
-            installed.append(Installed(skill, verdict_of(skill), places))
+        for each in wanted:
+            source = each.skill.file.parent
+            sources = {f"skills/{each.skill.name}": source}
+            if folder.name == ".claude" and any((source / "agents").glob("*.md")):
+                sources[f"agents/{each.skill.name}"] = source / "agents"
+            for name, path in sources.items():
+                each.places[folder / name] = _place(path, folder, name, made, copy)
     except OSError as error:
         remedy = "Check its permissions." if copy else "Check its permissions, or use --copy."
-        raise RunStopped(f"{shown(claude)}: cannot install: {error.strerror}. {remedy}") from None
+        raise RunStopped(f"{shown(folder)}: cannot install: {error.strerror}. {remedy}") from None
     finally:
         if made != before:
-            write_atomic(claude / RECEIPT, json.dumps({"format": FORMAT, "made": made}, indent=2) + "\n")
-    return installed
+            write_atomic(folder / RECEIPT, json.dumps({"format": FORMAT, "made": made}, indent=2) + "\n")
 
 
-def _place(source: Path, claude: Path, name: str, made: dict[str, str], copy: bool) -> State:
-    target = claude / name
-    link = _link(source, target, claude.parent)
+def _place(source: Path, folder: Path, name: str, made: dict[str, str], copy: bool) -> State:
+    target = folder / name
+    link = _link(source, target, folder.parent)
     wanted = _fingerprint(source.resolve()) if copy else f"link:{link}"
     if os.path.lexists(target):
+        if not target.is_symlink() and target.resolve() == source.resolve():
+            return "unchanged"
         found = _fingerprint(target)
-        if found == wanted or (not target.is_symlink() and target.resolve() == source.resolve()):
+        if found == wanted:
+            made[name] = found  # It may be new to this receipt, where one skills folder links to the other.
             return "unchanged"
         if found != made.get(name):
             return "in the way"
@@ -108,7 +122,7 @@ def _place(source: Path, claude: Path, name: str, made: dict[str, str], copy: bo
             shutil.rmtree(target)
     target.parent.mkdir(parents=True, exist_ok=True)
     if copy:
-        for file in read_tree(source, leave_out=[claude]):
+        for file in read_tree(source, leave_out=agent_folders(folder.parent)):
             (target / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source / file, target / file)
     else:
