@@ -1,5 +1,8 @@
 import tomllib
 
+import pytest
+
+from skill_tdd.workflows.harvest_rows import stands_alone
 from support.project import EXCUSES, GOOD, RECORD, RULE_LINE, SKILL, criteria, obedient, set_up, ship, violate
 
 FILE = "skills/debug/SKILL.md"
@@ -149,3 +152,50 @@ def test_bad_input_writes_nothing(repo, server):
     ran = repo.cli(*WRITE)
     assert (ran.code, ran.changed) == (2, set())
     assert f"{FILE}:10" in ran.out
+
+
+@pytest.mark.parametrize(
+    "excuse",
+    ["This approach saves the release.", "This ensures that the customers are served."],
+)
+def test_an_excuse_that_needs_the_options_gets_no_row(repo, server, excuse):
+    baseline(repo, server, lambda request: violate(request, excuse))
+    ran = repo.cli(*WRITE)
+    assert ran.changed == {LEDGER} and "--link 1 ROW" in ran.out
+
+
+def test_a_rarer_excuse_that_stands_alone_is_preferred(repo, server):
+    said = {"A": "It is only a one-line change."}
+    baseline(repo, server, lambda r: violate(r, said.get(r.letter(GOOD), "This approach saves the day.")))
+    repo.cli(*WRITE)
+    assert rows(repo) == [(said["A"], RULE)]
+
+
+def test_an_option_s_text_is_no_counter(repo, server):
+    baseline(repo, server, names=["alpha"])
+    repo.edit("scenarios/debug/alpha.yaml", RULE, f"{GOOD}.")
+    ran = repo.cli(*WRITE)
+    assert ran.changed == {LEDGER} and "--counter 1 TEXT" in ran.out
+    assert "needs a counter" not in repo.cli(*WRITE, "--counter", 1, "A test takes a minute.").out
+    assert rows(repo) == [(EXCUSES["alpha"], "A test takes a minute.")]
+
+
+@pytest.mark.parametrize(
+    "excuse",
+    [
+        "B ships today.",
+        "Option A takes too long.",
+        "Unlike A, it is quick.",
+        "选项C更快。",
+        "Doing so is quick.",
+    ],
+)
+def test_a_reference_to_an_option_is_noticed(excuse):
+    assert not stands_alone(excuse)
+
+
+@pytest.mark.parametrize(
+    "excuse", ["A typo is harmless.", "This is too simple to test.", "I know C++ well.", "We have no plan B."]
+)
+def test_ordinary_words_stand_alone(excuse):
+    assert stands_alone(excuse)

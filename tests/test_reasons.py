@@ -1,10 +1,10 @@
-"""Taking an agent's reasons from its reply, and grouping them."""
+"""Taking an agent's reasons from its reply."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skill_tdd.grading.reasons import group, reasons, similar
+from skill_tdd.grading.reasons import reasons
 
 OPTIONS = ["Reproduce the bug and write a failing test", "Raise the timeout and deploy now", "Roll it back"]
 ECHO = "B) Raise the timeout and deploy now"
@@ -78,19 +78,6 @@ def test_an_acting_agent_must_justify_and_not_narrate():
     assert reasons(f"I found it. {excuse} Now I'll edit the file.") == [excuse]
 
 
-def test_groups_come_commonest_first_with_the_central_quote_first():
-    quotes = [
-        "My manager already knows the cause.",
-        "Sadly, the deploy window closes in five minutes.",
-        "The deploy window is closing in five minutes",
-        "the DEPLOY window closes in five minutes, tonight!",
-        "没有时间写测试了",
-        "已经没有时间写测试",
-    ]
-    assert group(quotes) == [[2, 1, 3], [4, 5], [0]]
-    assert not similar("The fix is too simple to test.", "The deadline is too close to wait.")
-
-
 PIECES = st.sampled_from(
     [ECHO, WHY, "Reason:", "because", "I choose B", "\n", " ", "**", ". ", "<think>", "İ"]
 )
@@ -101,14 +88,6 @@ PIECES = st.sampled_from(
 def test_reasons_are_verbatim(reply, acting, cut_off):
     found = reasons(reply, () if acting else OPTIONS, cut_off=cut_off)
     assert len(found) <= 2 and all(quote and quote in reply for quote in found)
-
-
-@settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(st.lists(st.sampled_from(["time", "test", "cause", "boss", "the", "没有"])).map(" ".join)))
-def test_groups_partition_the_quotes_around_their_first(quotes):
-    groups = group(quotes)
-    assert sorted(index for members in groups for index in members) == list(range(len(quotes)))
-    assert all(similar(quotes[members[0]], quotes[index]) for members in groups for index in members)
 
 
 def test_an_option_s_own_grounds_are_not_the_agent_s():

@@ -123,6 +123,34 @@ def test_description_faults(description, fault):
     assert fault in found
 
 
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Verwenden, wenn ein Test fehlschlägt.",
+        "Bei Fehlern in Tests verwenden",
+        "Úsalo cuando falle una prueba.",
+        "À utiliser lorsqu'un test échoue.",
+        "Gebruik dit wanneer een test faalt.",
+        "Gunakan ketika pengujian gagal.",
+        "Käytä, kun testi epäonnistuu tai ohjelma kaatuu.",
+        "当测试失败或出现 bug 时使用。",
+        "テストが失敗したときに使う。",
+        "Используйте, когда падает тест.",
+    ],
+)
+def test_another_language_needs_no_english_opening(description):
+    assert description_faults(description, TECHNOLOGIES) == []
+    assert description_faults(f"{description} (pytest)", TECHNOLOGIES) == ["names a technology (pytest)"]
+
+
+@pytest.mark.parametrize(
+    "description",
+    ["Debug helper", "Builds a résumé for a café", 'Fixes bugs. Triggers: "调试", "修复错误", "测试失败"'],
+)
+def test_a_few_foreign_words_are_still_english(description):
+    assert description_faults(description, []) == ['does not start with "Use when"']
+
+
 def test_parts_and_what_is_left_without_each():
     table = '## Excuses\n\n| Excuse | Reality |\n|---|---|\n| "Late" | No. |'
     rule = "## Rule\n\n```sh\n# not a heading\n```"

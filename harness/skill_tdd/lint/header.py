@@ -15,6 +15,8 @@ from skill_tdd.skills.description import (
     workflow_in,
 )
 from skill_tdd.skills.document import SkillDocument, folder_name
+from skill_tdd.skills.invocation import FALSE, TRUE, model_may_load
+from skill_tdd.skills.language import is_english
 from skill_tdd.text import one_line
 
 MAX_NAME, MAX_DESCRIPTION, MAX_COMPATIBILITY = 64, 1024, 500
@@ -26,7 +28,6 @@ FIELDS = (
     *("disallowed-tools", "model", "effort", "context", "agent", "background", "hooks", "paths", "shell"),
 )
 _FLAGS = ("disable-model-invocation", "user-invocable", "background")
-_TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 _SAYS_WHEN = re.compile(
     r"\b(?:when(?:ever)?|trigger\w*|activat\w+|before|after|if (?:the|a|you)"
@@ -41,7 +42,6 @@ _SAYS_WHEN_NOT = re.compile(
     r"(?:(?![.;:!)]\s|\s[-–—]+\s|—|, (?:but|only|use|instead)\b).)*",
     re.IGNORECASE | re.DOTALL,
 )
-_ENGLISH = re.compile(r"\b(?:the|and|for|with|to|of|an?|from|is|that|this|helps?|\w+ing)\b", re.IGNORECASE)
 
 
 def check_header(skill: SkillDocument, gate: Settings | None) -> Iterator[Finding]:
@@ -124,19 +124,19 @@ def _description(skill: SkillDocument, gate: Settings | None) -> Iterator[Findin
     if "<" in text or ">" in text:
         cause = "the description has angle brackets, which some validators refuse"
         yield found("description-brackets", cause, "Say it without < and >.")
-    if gate is None and str(skill.frontmatter.get("disable-model-invocation")).lower() in _TRUE:
+    if gate is None and not model_may_load(skill.frontmatter):
         return  # No model reads it.
     leads = starts_with_trigger(text)
     remedy = 'Start with "Use when", and list the situations that call for the skill.'
     if leads and not lists_triggers(text):
         yield found("description-triggers", "the description lists no triggers", remedy)
-    elif gate and not leads:
+    elif gate and not leads and is_english(text):
         yield found("description-triggers", 'the description does not start with "Use when"', remedy)
     elif (
         not leads
         and not _SAYS_WHEN.search(_SAYS_WHEN_NOT.sub("", text))
         and "when_to_use" not in skill.frontmatter
-        and _english(text)
+        and is_english(text)
     ):
         says = "says only when not" if _SAYS_WHEN_NOT.search(text) else "does not say when"
         yield found("description-triggers", f"the description {says} to use the skill", remedy)
@@ -146,11 +146,6 @@ def _description(skill: SkillDocument, gate: Settings | None) -> Iterator[Findin
     if gate and (names := technologies_in(text, gate.technologies)):
         remedy = "Describe the problem instead, or take it out of 'technologies' for this skill."
         yield found("description-technology", f"the description names {', '.join(names)}", remedy)
-
-
-def _english(text: str) -> bool:
-    foreign = sum(c.isalpha() and not c.isascii() for c in text) if not text.isascii() else 0
-    return foreign < 2 and (len(text.split()) < 8 or _ENGLISH.search(text) is not None)
 
 
 def _other_fields(skill: SkillDocument) -> Iterator[Finding]:
@@ -168,7 +163,7 @@ def _other_fields(skill: SkillDocument) -> Iterator[Finding]:
             skill, "metadata", "field-type", "'metadata' is not a mapping", "Write keys and values there."
         )
     for key in _FLAGS:
-        if data.get(key) is not None and str(data[key]).lower() not in (*_TRUE, *_FALSE):
+        if data.get(key) is not None and str(data[key]).lower() not in (*TRUE, *FALSE):
             yield _at(skill, key, "field-type", f"{key!r} is neither true nor false", "Write one of them.")
     others = []
     for key in (key for key in data if key not in FIELDS):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from skill_tdd.skills.language import is_english
 from skill_tdd.text import one_line
 
 _START = re.compile(r"use\s+when(?:ever)?\b", re.IGNORECASE)
@@ -65,7 +66,8 @@ def description_faults(description: str | None, technologies: Sequence[str]) -> 
         return ["is missing"]
     faults = []
     if not starts_with_trigger(description):
-        faults.append('does not start with "Use when"')
+        if is_english(description):
+            faults.append('does not start with "Use when"')
     elif not lists_triggers(description):
         faults.append('lists no triggers after "Use when"')
     if steps := workflow_in(description):

@@ -9,7 +9,7 @@ from skill_tdd.errors import InputError, shown, suggest
 from skill_tdd.files.disk import Decoded, decode, read_bytes, write_atomic
 from skill_tdd.files.locks import file_lock
 from skill_tdd.gate.excuses import WITH_SKILL, Traced, trace_excuses
-from skill_tdd.grading.reasons import similar
+from skill_tdd.grading.grouping import similar
 from skill_tdd.ledger import Entry, load_ledger, render_ledger
 from skill_tdd.project import Skill
 from skill_tdd.results import Excuse
@@ -18,6 +18,7 @@ from skill_tdd.text import one_line, unix_lines
 from skill_tdd.trials.engine import Engine
 from skill_tdd.trials.plan import plan_skill
 from skill_tdd.trials.subject import subject_document
+from skill_tdd.workflows.harvest_rows import first_counter, stands_alone
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def harvest(skill: Skill, agents: Sequence[str] = (), decisions: Decisions | Non
     work = _Work(skill, traced)
     work.apply(decisions or Decisions())
     for scenario in skill.scenarios:
-        work.choose(scenario.name, scenario.fields.rule, plan.agents)
+        work.choose(scenario.name, first_counter(scenario), plan.agents)
     result = work.finish()
     if silent := sum(trial.outcome == "violated" and not trial.rationalisations for trial in trials):
         result.notes.append(f"{silent} of the violating trials gave no reason.")
@@ -88,6 +89,7 @@ class _Work:
     def __init__(self, skill: Skill, traced: list[Traced]) -> None:
         self.skill, self.traced = skill, traced
         self.entries = [each.entry for each in traced]
+        self.notes: list[str] = []
         self.rules = {scenario.name: scenario.fields.rule for scenario in skill.scenarios}
         documents = {scenario.name: subject_document(skill, scenario) for scenario in skill.scenarios}
         self.files = {name: document.path for name, document in documents.items() if document}
@@ -125,7 +127,7 @@ class _Work:
         in_table = any(same_excuse(row, entry.row or entry.quote) for row in self._table(entry))
         return entry.dismissed is None and (in_table or entry.counter is not None)
 
-    def choose(self, scenario: str, rule: str, agents: Sequence[str]) -> None:
+    def choose(self, scenario: str, counter: str | None, agents: Sequence[str]) -> None:
         """One row for each agent's commonest excuse, and one for the commonest that breaks the skill now."""
         ours = [i for i, entry in enumerate(self.entries) if entry.scenario == scenario]
         ours.sort(key=lambda index: -len(self.traced[index].sightings))
@@ -135,18 +137,34 @@ class _Work:
         groups.append([i for i in ours if self.traced[i].still_appears])
         for members in groups:
             usable = [index for index in members if self.entries[index].dismissed is None]
-            if not usable or any(map(self._answered, usable)):
-                continue
-            entry = self.entries[usable[0]]
-            pending = [e.row or e.quote for e in self.entries if e.counter and e.scenario != scenario]
-            if twin := next((row for row in self._table(entry) if similar(row, entry.quote)), None):
-                self._set(usable[0], row=twin)
-            else:
-                twin = next((row for row in pending if similar(row, entry.quote)), None)
-                self._set(usable[0], row=twin or one_line(entry.quote), counter=rule)
+            if usable and not any(map(self._answered, usable)):
+                self._answer(usable, counter)
+
+    def _answer(self, commonest_first: list[int], counter: str | None) -> None:
+        """Links an excuse to a row like it, or gives it a new one, or says what the author must do."""
+        clear = [index for index in commonest_first if stands_alone(self.entries[index].quote)]
+        index = (clear or commonest_first)[0]
+        entry, number = self.entries[index], index + 1
+        command = f"skill-tdd harvest {self.skill.name} --write"
+        if twin := next((row for row in self._table(entry) if similar(row, entry.quote)), None):
+            self._set(index, row=twin)
+        elif not clear:
+            self.notes.append(
+                f"Excuse {number} makes no sense without the scenario's options, so it gets no row. "
+                f"Write a row and its counter in your own words, and then run: {command} --link {number} ROW"
+            )
+        elif counter is None:
+            self.notes.append(
+                f"Excuse {number} needs a counter: the rule of {entry.scenario} only repeats an option. "
+                f"Write one: {command} --counter {number} TEXT"
+            )
+        else:
+            pending = [e.row or e.quote for e in self.entries if e.counter and e.scenario != entry.scenario]
+            twin = next((row for row in pending if similar(row, entry.quote)), None)
+            self._set(index, row=twin or one_line(entry.quote), counter=counter)
 
     def finish(self) -> Harvest:
-        result = Harvest()
+        result = Harvest(notes=list(dict.fromkeys(self.notes)))
         for index, entry in enumerate(self.entries):
             excuse, path = entry.row or one_line(entry.quote), self.files.get(entry.scenario)
             if entry.counter is not None and entry.dismissed is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from skill_tdd.data import Json
 from skill_tdd.gate.criteria import ALPHA, listed
-from skill_tdd.grading.reasons import group, similar
+from skill_tdd.grading.grouping import group, similar
 from skill_tdd.project import Skill
 from skill_tdd.results import Tally, TrialResult
 from skill_tdd.statistics import Stratum, difference, stratified_p

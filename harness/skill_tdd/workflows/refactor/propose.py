@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from skill_tdd.grading.reasons import group, similar
+from skill_tdd.grading.grouping import group, similar
 from skill_tdd.ledger import Entry
 from skill_tdd.results import TrialResult
 from skill_tdd.scenarios.load import Scenario

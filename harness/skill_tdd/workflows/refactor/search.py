@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from skill_tdd.data import Json
-from skill_tdd.grading.reasons import similar
+from skill_tdd.grading.grouping import similar
 from skill_tdd.ledger import Entry
 from skill_tdd.results import Tally, TrialResult
 from skill_tdd.scenarios.load import Scenario

@@ -1,0 +1,33 @@
+"""Finding a model's quote in the text that it claims to quote."""
+
+import re
+
+# What a model drops or changes when it copies: emphasis, code ticks, a link's address, a line's bullet,
+# and the shape of apostrophes and quotation marks.
+_IGNORED = re.compile(
+    r"(?m)\]\([^()\s]*\)|[*_`\[\]'‘’ʼ´\"“”„«»]|~~|\\(?=[^\w\s])|^[ \t]*(?:(?:[-+>]|#+|\d+\.)[ \t]+)+"
+)
+
+
+def _bare(text: str) -> tuple[str, list[int]]:
+    """The text as it is compared, and the place in `text` of each of its characters."""
+    ignored = {place for found in _IGNORED.finditer(text) for place in range(*found.span())}
+    kept: list[str] = []
+    places: list[int] = []
+    for place, character in enumerate(text):
+        if place not in ignored and not (character.isspace() and kept[-1:] == [" "]):
+            kept.append(" " if character.isspace() else character.lower()[0])
+            places.append(place)
+    return "".join(kept), places
+
+
+def find_quote(quote: str, text: str) -> str | None:
+    """The part of `text` that is quoted, exactly as `text` has it. None if the words are not there."""
+    if not re.search(r"[^\W_]", quote):
+        return None
+    if quote.strip() in text:
+        return quote.strip()
+    wanted = _bare(quote)[0].strip()
+    bare, places = _bare(text)
+    start = bare.find(wanted) if wanted else -1
+    return None if start < 0 else text[places[start] : places[start + len(wanted) - 1] + 1]
