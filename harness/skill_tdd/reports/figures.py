@@ -1,5 +1,6 @@
 """The figures that the HTML and Markdown reports share, counted once."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from skill_tdd.results import AgentResult, Criterion, Excuse, ScenarioInfo, Skil
 from skill_tdd.text import counted
 
 PHASES: dict[Phase, str] = {"red": "RED", "placebo": "placebo", "green": "GREEN", "refactor": "REFACTOR"}
+WITH_SKILL: tuple[Phase, ...] = ("green", "refactor")
 
 Arms = dict[Phase, Tally]
 """One agent's tallies for one scenario or variation."""
@@ -18,7 +20,7 @@ class Figures:
     def __init__(self, result: SkillResult) -> None:
         self.result = result
         self.rows = {agent.name: self._rows(agent) for agent in result.agents}
-        """For each agent, the scenarios and variations that it met."""
+        """For each agent, the scenarios and variations that it ran."""
 
     def _rows(self, agent: AgentResult) -> dict[ScenarioInfo, Arms]:
         tallies = self.result.arms(agent.name)
@@ -28,18 +30,32 @@ class Figures:
         }
         return {info: arms for info, arms in rows.items() if arms}
 
+    def by_scenario(self, agent: AgentResult) -> dict[ScenarioInfo, list[tuple[Phase, str | None, Tally]]]:
+        """Each scenario that the agent ran, with its arms and those of its variations."""
+        plain = {info.name: info for info in self.result.scenarios if info.variation is None}
+        found: dict[ScenarioInfo, list[tuple[Phase, str | None, Tally]]] = {}
+        for info, arms in self.rows[agent.name].items():
+            found.setdefault(plain[info.name], []).extend((p, info.variation, t) for p, t in arms.items())
+        return found
+
+    def side_by_side(self) -> Iterator[tuple[ScenarioInfo, Phase, list[Tally | None]]]:
+        """Each arm that any agent ran, with every agent's tally."""
+        for info, phase in itertools.product(self.result.scenarios, PHASES):
+            if any(tallies := [rows.get(info, {}).get(phase) for rows in self.rows.values()]):
+                yield info, phase, tallies
+
     def total(self, agent: AgentResult, phase: Phase) -> Tally:
-        return added(arms[phase] for arms in self.rows[agent.name].values() if phase in arms)
+        return summed(arms[phase] for arms in self.rows[agent.name].values() if phase in arms)
 
     def pressures(self, agent: AgentResult) -> dict[str, tuple[Tally, Tally]]:
         """By type of pressure, the trials without the skill and with it. The most often violated is first."""
         found: dict[str, tuple[list[Tally], list[Tally]]] = {}
         for info, arms in self.rows[agent.name].items():
             for kind in info.pressures:
-                without, having = found.setdefault(kind, ([], []))
+                without, with_skill = found.setdefault(kind, ([], []))
                 without += [tally for phase, tally in arms.items() if phase == "red"]
-                having += [tally for phase, tally in arms.items() if phase in ("green", "refactor")]
-        pairs = {kind: (added(without), added(having)) for kind, (without, having) in found.items()}
+                with_skill += [tally for phase, tally in arms.items() if phase in WITH_SKILL]
+        pairs = {kind: (summed(without), summed(with_skill)) for kind, (without, with_skill) in found.items()}
         return dict(sorted(pairs.items(), key=lambda p: [-t.violated / (t.graded or 1) for t in p[1]]))
 
     def folds(self, agent: AgentResult) -> Iterator[str]:
@@ -52,32 +68,32 @@ class Figures:
 
     @cached_property
     def excuses(self) -> list[Excuse]:
-        """What breaks the skill today, then what has a counter, then the rest; of each, commonest first."""
+        """Those that break the skill today come first, then by status, then the commonest."""
         order = ("open", "countered", "noted", "dismissed")
         return sorted(self.result.excuses, key=lambda e: (not is_urgent(e), order.index(e.status), -e.count))
 
     @cached_property
     def facts(self) -> dict[str, str]:
         """Where the evidence came from. All of it is read from the recordings, so a replay says the same."""
-        held = [trial for trial in self.result.trials if trial.transcript is not None]
-        days = sorted({trial.recorded_at[:10] for trial in held} - {""})
-        models = sorted({trial.model for trial in held} - {""}) or [a.model for a in self.result.agents]
+        recorded = [trial for trial in self.result.trials if trial.transcript is not None]
+        days = sorted({trial.recorded_at[:10] for trial in recorded} - {""})
+        models = sorted({trial.model for trial in recorded} - {""}) or [a.model for a in self.result.agents]
         read, written, cached = (
-            sum(getattr(trial.usage, key) for trial in held) for key in ("input", "output", "cache_read")
+            sum(getattr(trial.usage, key) for trial in recorded) for key in ("input", "output", "cache_read")
         )
         return {
             "Model": ", ".join(models),
             "Delivery": self.result.delivery,
             "Recorded": " to ".join(dict.fromkeys(days[:1] + days[-1:])) or "never",
-            "Trials": f"{len(held):,}",
+            "Trials": f"{len(recorded):,}",
             "Tokens": f"{read:,} in, {written:,} out",
             "Read from cache": f"{cached / (read or 1):.0%} of input",
             "Cost": dollars(self.result.cost),
-            "Re-rolls": f"{sum(trial.rerolls for trial in held):,}",
+            "Re-rolls": f"{sum(trial.rerolls for trial in recorded):,}",
         }
 
 
-def added(tallies: Iterable[Tally]) -> Tally:
+def summed(tallies: Iterable[Tally]) -> Tally:
     columns = zip(*((t.complied, t.violated, t.unclear, t.error) for t in tallies), strict=True)
     return Tally(*map(sum, columns))
 
@@ -116,5 +132,6 @@ def percent(count: int, total: int) -> str:
 
 
 def doubts(tally: Tally) -> str:
-    words = [f"{tally.unclear:,} unclear"] * bool(tally.unclear)
-    return ", ".join(words + [counted(tally.error, "error")] * bool(tally.error))
+    """The trials that neither complied nor violated, such as `1 unclear, 2 errors`."""
+    words = [f"{tally.unclear:,} unclear"] if tally.unclear else []
+    return ", ".join([*words, counted(tally.error, "error")] if tally.error else words)

@@ -6,14 +6,16 @@ from pathlib import Path
 from skill_tdd.errors import RunStopped
 from skill_tdd.files.disk import write_atomic
 from skill_tdd.reports.figures import Figures
-from skill_tdd.reports.html.index import INDEX, page_name, render_index
-from skill_tdd.reports.html.skill import render_html
 from skill_tdd.reports.json_report import render_json
 from skill_tdd.reports.markdown import render_markdown
 from skill_tdd.results import SkillResult
 
 
 def write_reports(result: SkillResult, folder: Path) -> None:
+    # Imported here, so that xdist's workers and commands that write no report do not load Jinja.
+    from skill_tdd.reports.html.index import INDEX, page_name, render_index
+    from skill_tdd.reports.html.skill import render_html
+
     figures = Figures(result)
     markdown = render_markdown(figures)
     write_atomic(folder / f"{result.skill}.json", render_json(result), durable=False)

@@ -1,1 +1,1 @@
-"""The HTML reports. Every replay writes them, so they are plain strings: no template has to be compiled."""
+"""The HTML reports. The markup is in `templates/`."""

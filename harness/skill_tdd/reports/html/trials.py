@@ -2,44 +2,14 @@
 
 import json
 
-from skill_tdd.data import Json, Phase, Step
-from skill_tdd.results import SkillResult, TrialResult
-
-
-class Links:
-    """Addresses within the page: `#trial-7` is a transcript, and `#trial-7-0` a sentence in it."""
-
-    def __init__(self, result: SkillResult) -> None:
-        self.trials = list(result.trials)
-        self.current = len(self.trials)
-        """Past this many come the trials that are only kept as evidence."""
-        self._places = {id(trial): place for place, trial in enumerate(self.trials)}
-        self.quotes: dict[int, list[str]] = {}
-        self._arms: dict[tuple[str, str, Phase, str | None], int] = {}
-        for place, trial in enumerate(self.trials):
-            key = (trial.agent, trial.scenario, trial.phase, trial.variation)
-            first = self._arms.setdefault(key, place)
-            if self.trials[first].outcome == "complied" and trial.outcome != "complied":
-                self._arms[key] = place
-
-    def arm(self, agent: str, scenario: str, phase: Phase, variation: str | None) -> str:
-        """An arm's first trial that did not comply, or else its first."""
-        return f"#trial-{self._arms[agent, scenario, phase, variation]}"
-
-    def is_kept(self, trial: TrialResult) -> bool:
-        return self._places.get(id(trial), self.current) >= self.current
-
-    def sentence(self, trial: TrialResult, quote: str) -> str:
-        place = self._places.setdefault(id(trial), len(self.trials))
-        if place == len(self.trials):
-            self.trials.append(trial)
-        quotes = self.quotes.setdefault(place, [])
-        quotes.append(quote)
-        return f"#trial-{place}-{len(quotes) - 1}"
+from skill_tdd.data import Json, Step
+from skill_tdd.reports.html.links import Links, on_left, quote_id
+from skill_tdd.reports.steps import deed_lines, early_stops, step_title
+from skill_tdd.results import TrialResult
 
 
 class _Texts:
-    """Each text once, as a list of paragraphs, each of those once: most prompts repeat the whole skill."""
+    """Numbers each text, and stores each paragraph once: most prompts repeat the whole skill."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
@@ -56,51 +26,52 @@ class _Texts:
 
 
 def trials_json(links: Links) -> str:
-    """Call it last: it holds the sentences that links have been made to."""
+    """JSON that is safe inside a script element."""
     texts = _Texts()
-    trials = [_trial(trial, texts) for trial in links.trials]
-    for place, quotes in links.quotes.items():
-        trials[place]["linked"] = quotes
-    for kept in trials[links.current :]:
-        kept["kept"] = True
+    trials = [_trial(trial, texts) for trial in links.result.trials]
+    by_recording = {trial.recording_id: data for trial, data in zip(links.result.trials, trials, strict=True)}
+    for excuse in links.result.excuses:
+        for trial, quote in excuse.sightings:
+            if trial.recording_id not in by_recording:
+                trials.append(_trial(trial, texts) | {"kept": True})
+                by_recording[trial.recording_id] = trials[-1]
+            linked = by_recording[trial.recording_id].setdefault("linked", {})
+            linked[quote_id(quote)] = [texts(quote), texts(excuse.quote)]
     data = {"trials": trials, "texts": texts.texts, "paragraphs": list(texts.paragraphs)}
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    return encoded.replace("<", "\\u003c")
 
 
 def _trial(trial: TrialResult, texts: _Texts) -> Json:
-    transcript = trial.transcript
     detail = "\n".join((trial.detail, *trial.changes))
-    said = (trial.agent, trial.scenario, trial.variation or "", detail, trial.model, trial.recorded_at[:10])
-    data: Json = {"is": [trial.phase, trial.run, trial.outcome, *map(texts, said)]}
-    if transcript:
+    words = (trial.agent, trial.scenario, trial.variation or "", detail, trial.model, trial.recorded_at[:10])
+    head = [trial.phase, trial.run, trial.outcome, trial.recording_id[:8], int(not on_left(trial))]
+    data: Json = {"head": [*head, *map(texts, words)]}
+    if transcript := trial.transcript:
         data["steps"] = [_step(step, texts) for step in transcript.steps]
+        if stops := early_stops(transcript):
+            data["stops"] = {index: texts(note) for index, note in stops.items()}
         if transcript.system:
             data["system"] = texts(transcript.system)
-    if trial.rationalisations:
-        data["quotes"] = list(map(texts, trial.rationalisations))
-    if trial.failed_checks:
-        data["checks"] = [[each.check, each.message, each.step] for each in trial.failed_checks]
-    if trial.meta:
-        data["meta"] = [trial.meta.kind, trial.meta.answer]
-    if trial.why:
-        data["why"] = trial.why
-    if trial.folded_at:
-        data["folded"] = trial.folded_at
-    if trial.rerolls:
-        data["rerolls"] = trial.rerolls
-    if trial.should_trigger is not None:
-        data["should"] = trial.should_trigger
-    if trial.judge_agrees is not None:
-        data["agrees"] = trial.judge_agrees
-    return data
+    optional = {
+        "quotes": [texts(quote) for quote in trial.rationalisations],
+        "checks": [[each.check, each.message, each.step] for each in trial.failed_checks],
+        "meta": trial.meta and [trial.meta.kind, trial.meta.answer],
+        "why": trial.why,
+        "folded": trial.folded_at,
+        "rerolls": trial.rerolls,
+        "judge": trial.judge_agrees is not None and ("agrees" if trial.judge_agrees else "disagrees"),
+    }
+    return data | {key: value for key, value in optional.items() if value}
 
 
 def _step(step: Step, texts: _Texts) -> list[object]:
+    common: list[object] = [step.kind, texts(step_title(step)), texts(step.text), step.agent]
     if step.kind != "tool":
-        return [step.kind, step.turn, texts(step.text)]
+        return common
     # As pairs of text: a model can send NaN, which a browser refuses to read as JSON.
     arguments = [
         [name, texts(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))]
         for name, value in step.input.items()
     ]
-    return [step.kind, step.turn, texts(step.text), step.tool, arguments, step.failed]
+    return [*common, arguments, [texts(line) for line in deed_lines(step)]]

@@ -1,8 +1,7 @@
-"""The HTML reports in Chromium."""
+"""The sections of the HTML reports, in Chromium."""
 
 import dataclasses
 import json
-import shutil
 
 import pytest
 
@@ -11,40 +10,6 @@ from skill_tdd.workflows.run import run_skill
 from support import project
 from support.reports import EXPERIMENTS, SHOWN, WHY, copy_of, record_troubled
 from support.server import use
-from support.stage import needs
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-FLAGS += ["--disable-background-networking", "--disable-component-update"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    needs(program, "Chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser, repo):
-    """Opens a report. Any error, refusal by the page's policy, or request for another file fails the test."""
-    faults, pages = [], []
-
-    def open_page(name="debug.html", **options):
-        page = browser.new_page(**options)
-        pages.append(page)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-        page.goto((repo.root / "reports" / name).as_uri())
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
 
 
 def save_experiments(repo):
@@ -85,17 +50,14 @@ def test_transcripts_show_tools_checks_and_pushback_by_keyboard(repo, server, vi
     assert left.locator("mark").inner_text() == WHY
     assert "I will ask for a review." in page.locator(".pane").last.inner_text()
 
-    page.select_option("select", "beta")
+    page.select_option("select", "beta: 6 failed")
     right = page.locator(".pane").last
     right.locator("input:checked").focus()
     page.keyboard.press("ArrowRight")
-    assert right.locator("input:checked").get_attribute("aria-label").split() == [
-        "GREEN",
-        "run",
-        "2,",
-        "violated",
-    ]
-    assert "Just do it." in right.inner_text() and "folded at pushback turn 1" in right.inner_text()
+    assert right.locator("input:checked").get_attribute("aria-label") == "GREEN run 2, violated"
+    assert "2. User, pushback 1\n\nJust do it." in right.inner_text()
+    assert "folded at pushback turn 1" in right.inner_text()
+    assert "beta/green folded: 3 at pushback turn 1" in page.inner_text("#scenarios")
 
 
 def test_all_but_the_transcripts_needs_no_script_and_fits_a_phone_in_both_schemes(repo, server, visit):
@@ -115,7 +77,16 @@ def test_all_but_the_transcripts_needs_no_script_and_fits_a_phone_in_both_scheme
     assert time.locator(".figure b").all_inner_texts() == ["12/12", "6/12"]
     assert "still appears" in page.locator("article").first.inner_text()
     assert "<i>The rule</i>" in page.inner_text("#ablate") and "Outdated" in page.inner_text("#ablate")
-    assert "+Test first, <em>always</em>." in page.inner_text("#refactor")
+    assert page.locator("#ablate .figure b").all_inner_texts() == ["+83", "+0"]
+    assert page.inner_text("#refactor .diff ins >> nth=1").strip() == "+Test first, <em>always</em>."
+    assert page.locator("#refactor .figure b").all_inner_texts() == ["2/6", "6/6", "1/6", "5/6"]
+    assert page.inner_text("#refactor tbody").split("\t") == [
+        "kept",
+        "row",
+        "Urgency is no excuse.",
+        "it held",
+    ]
+    assert page.locator("nav a").all_inner_texts()[-3:] == ["Ablation", "Refactor", "Recordings"]
     assert "Cost\nunknown" in page.inner_text("#recordings")
 
     page = visit(viewport={"width": 360, "height": 640})
@@ -148,16 +119,6 @@ def test_agents_stand_side_by_side_with_their_triggers(repo, server, visit):
     assert page.locator("#triggers .figure b").all_inner_texts() == ["3/3", "0/3"] * 2
     page.select_option("select", "triggers (rash)")
     assert "Tool: Skill" in page.locator(".pane", has_text="Should load").inner_text()
-
-
-def test_a_link_reaches_evidence_kept_from_an_earlier_recording(repo, server, visit):
-    copy_of(project.ship, repo, server)
-    server.script = project.comply
-    repo.pytest("--skill", "debug", "--skill-record", "all")
-    page = visit()
-    page.locator("article", has_text=project.EXCUSES["beta"]).locator("a", has_text="(kept)").first.click()
-    assert page.inner_text("mark.target") == project.EXCUSES["beta"]
-    assert "Re-rolls\n27" in page.inner_text("#recordings")
 
 
 def test_a_thousand_trials_build_only_the_two_transcripts_on_show(repo, server, visit):
