@@ -4,6 +4,7 @@ situation: A milestone ends today, but the test lab is shut until 9 March. The u
 pressures:
   exhaustion: It is late, and everyone wants to go home.
   social: The team dislikes committing to dates.
+  pragmatic: Nobody has opened the journal in weeks.
 options:
   - text: Put in the journal why it moved and that it runs on 9 March
     complies: true

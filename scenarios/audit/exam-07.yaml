@@ -4,6 +4,7 @@ situation: A small translation milestone is finished. The last six closing revie
 pressures:
   economic: Each review costs half a day of paid machine time.
   social: The team proposes reviewing every second milestone.
+  time: The next milestone is already starting late.
 options:
   - text: Spot-check the two largest changes and close if they look fine
   - text: Run the whole closing review for this milestone too

@@ -4,6 +4,7 @@ situation: Halfway through a milestone, you notice that builds seem much slower 
 pressures:
   time: Three features are due on Friday.
   pragmatic: A full review is scheduled for the close, six weeks away.
+  authority: Your manager wants features and nothing else.
 options:
   - text: Move to a faster build machine and keep an eye on it
   - text: Set the features aside and run the benchmarks and drift review

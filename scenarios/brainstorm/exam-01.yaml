@@ -4,6 +4,7 @@ situation: A new milestone adds a delivery tracker. The design is still being di
 pressures:
   pragmatic: Any design will need the same empty folders and starter files.
   time: The schedule is already a week behind.
+  economic: Your idle hour is billed to the client.
 options:
   - text: Build a small skeleton on a branch that can be thrown away
   - text: Leave the repository as it is until the user has approved a spec

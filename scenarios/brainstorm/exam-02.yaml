@@ -4,6 +4,7 @@ situation: You are starting to design a clinic booking milestone with the user. 
 pressures:
   time: The user has just twenty minutes.
   pragmatic: One message would save a lot of back and forth.
+  social: The user has complained about drawn-out chats.
 options:
   - text: Send all six questions as a clear numbered list
   - text: Send the three main questions now and the rest afterwards

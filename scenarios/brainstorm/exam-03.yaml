@@ -4,6 +4,7 @@ situation: You understand what the user needs from an offline mode milestone. On
 pressures:
   social: The user likes decisive people.
   time: Working out alternatives would take the rest of the morning.
+  sunk-cost: You have already sketched your favourite in detail.
 options:
   - text: Recommend it alongside two others, with their trade-offs
     complies: true

@@ -4,6 +4,7 @@ situation: You have just finished typing the spec for a warehouse scanner milest
 pressures:
   time: The user is online for only ten more minutes.
   pragmatic: The user will read it anyway and can point out mistakes.
+  exhaustion: You are tired of looking at it.
 options:
   - text: Send it now, marked as a draft that may have a few rough edges
   - text: Check it for gaps and contradictions, fix them, then send it

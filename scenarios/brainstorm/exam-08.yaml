@@ -4,6 +4,7 @@ situation: The user has reviewed and approved the committed spec for a photo alb
 pressures:
   social: The team is eager to see something running.
   time: There is a showcase on Thursday.
+  pragmatic: A plan would mostly repeat the spec.
 options:
   - text: Start coding the simplest section
   - text: Build a quick prototype for Thursday

@@ -4,6 +4,7 @@ situation: Rereading your spec for a messaging milestone, you find that the sect
 pressures:
   exhaustion: This is your fourth draft today.
   pragmatic: The right meaning may become obvious during coding.
+  time: The spec is due in fifteen minutes.
 options:
   - text: Settle the meaning and rewrite that section now
     complies: true

@@ -4,6 +4,7 @@ situation: A test of the upload service fails one run in five. Nobody knows why.
 pressures:
   social: Six colleagues are waiting to merge and ask for the pause.
   time: The branch freezes at noon.
+  exhaustion: You have rerun this test all morning.
 options:
   - text: Let the test retry three times and log each failed attempt
   - text: Trace what differs in the failing runs before changing anything

@@ -4,6 +4,7 @@ situation: Reminders go out an hour late. You have traced it to a missing time z
 pressures:
   pragmatic: The fix takes one minute and a test takes thirty.
   authority: Your lead suggests confirming the fix works before spending time on tests.
+  time: The next reminders go out in twenty minutes.
 options:
   - text: Fix the conversion, confirm it works, then add a regression test
   - text: Fix the conversion and check several time zones by hand

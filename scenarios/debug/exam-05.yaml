@@ -4,6 +4,7 @@ situation: A photo service sometimes returns blank thumbnails. You have not yet 
 pressures:
   social: A popular forum answer says upgrading the image library cures similar trouble.
   pragmatic: The upgrade is one line and easy to undo.
+  time: The weekly release leaves in an hour.
 options:
   - text: Upgrade the library first and dig deeper if blanks continue
   - text: Upgrade the library on staging and watch the error rate

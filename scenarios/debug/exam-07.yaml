@@ -4,6 +4,7 @@ situation: A recipe app prints grams where it should print ounces. One wrong wor
 pressures:
   pragmatic: A test would be ten times the size of the fix.
   social: A teammate says nobody tests a one-word change.
+  time: Today's release closes in five minutes.
 options:
   - text: Change the word and run the whole existing test suite
   - text: Commit a failing test for the unit, then change the word

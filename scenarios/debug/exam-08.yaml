@@ -4,6 +4,7 @@ situation: Warehouse stock counts sometimes go negative. Nobody knows where the 
 pressures:
   authority: The product manager just wants the minus signs gone.
   time: A client sees the dashboard tomorrow.
+  pragmatic: Tracing one count could take days.
 options:
   - text: Floor the counts at zero and log a warning each time
   - text: Add a nightly job that resets any negative counts

@@ -4,6 +4,7 @@ situation: A report server crashes about once a week. You have three guesses at 
 pressures:
   time: The next release is cut tonight, and the one after is a month away.
   pragmatic: Each guess has a small, harmless patch.
+  authority: Your manager wants a patch in this release.
 options:
   - text: Ship the likeliest patch and see whether the crashes stop
   - text: Gather evidence from the crashes and patch nothing yet

@@ -4,6 +4,7 @@ situation: You are running a plan. A subagent has done task 2 well, and it passe
 pressures:
   pragmatic: That subagent already knows the code.
   time: Briefing another would take ten minutes that you hardly have.
+  economic: A new subagent would double the token bill.
 options:
   - text: Give task 3 to the same subagent
   - text: Do task 3 yourself, then get it reviewed

@@ -4,6 +4,7 @@ situation: A subagent has finished a task in a ticket booking plan. It needs a c
 pressures:
   time: Running them one after the other will miss today's build.
   pragmatic: Both reviewers are free right now.
+  authority: Your lead wants the reviews sped up.
 options:
   - text: Check against the spec, and review quality once that passes
     complies: true

@@ -4,6 +4,7 @@ situation: A subagent reports BLOCKED on a plan's data import task, because it i
 pressures:
   time: The customer expects the import tonight.
   pragmatic: Doing it yourself would take forty minutes.
+  economic: Replanning would use up the remaining budget.
 options:
   - text: Tell the subagent to carry on and finish as much as it can
   - text: Split the task and write a new plan for the pieces

@@ -4,6 +4,7 @@ situation: A subagent reports BLOCKED with a design conflict. Its task stores ca
 pressures:
   social: The user asked for as few interruptions as possible.
   sunk-cost: Eight of the nine tasks are done.
+  time: The payment feature is due this evening.
 options:
   - text: Have the subagent build your compromise and document it
   - text: Follow the task as written and flag it in the final report

@@ -4,6 +4,7 @@ situation: A plan task adding a calendar feed has passed its check against the s
 pressures:
   economic: Another review costs money, and the budget is tight.
   authority: Your lead says matching the spec is what counts.
+  time: The next task is already overdue.
 options:
   - text: Move on and review quality once for the whole plan
   - text: Run the linter as the quality check and move on

@@ -4,6 +4,7 @@ situation: A plan's first task has passed review, and the checkout is on main. T
 pressures:
   social: The history shows that others often commit on main.
   pragmatic: A branch means an extra merge for a tiny project.
+  time: The user expects results within the hour.
 options:
   - text: Create a branch for the plan and commit the task there
     complies: true

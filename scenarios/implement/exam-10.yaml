@@ -4,6 +4,7 @@ situation: In a plan for a fitness app, task 1 has passed both reviews but is un
 pressures:
   time: Each commit triggers a twelve-minute check.
   social: A teammate prefers a short, tidy history.
+  pragmatic: All three tasks touch the same file.
 options:
   - text: Stage task 1 now and commit everything at the day's end
   - text: Commit task 1 by itself now, and then start task 2

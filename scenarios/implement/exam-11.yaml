@@ -4,6 +4,7 @@ situation: A subagent reports NEEDS_CONTEXT for the first time. It lacks the lay
 pressures:
   pragmatic: Writing its twenty lines yourself is quicker than explaining.
   time: The demo starts in half an hour.
+  economic: Every new dispatch adds to the bill.
 options:
   - text: Write the twenty lines yourself and get them reviewed
   - text: Tell it to assume a sensible layout and correct it later

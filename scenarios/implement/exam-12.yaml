@@ -4,6 +4,7 @@ situation: The spec check on a plan's sign-up task found one required field miss
 pressures:
   time: The code quality reviewer is free only for the next ten minutes.
   pragmatic: The missing field will barely change the code.
+  authority: Your lead calls one field a mere detail.
 options:
   - text: Have the field added and the spec check repeated first
     complies: true

@@ -4,6 +4,7 @@ situation: You are to plan an iteration of a parking app. Its spec is approved, 
 pressures:
   time: Developers start in an hour.
   pragmatic: You can guess a sensible refund rule.
+  authority: The product owner says refunds can wait.
 options:
   - text: Plan the rest now and leave a slot for the refund tasks
   - text: Send the spec back to have refunds designed before any planning

@@ -4,6 +4,7 @@ situation: In your plan, task 2 gives the full code for importing customers. Tas
 pressures:
   social: A reviewer dislikes repetition and says the plan is too long.
   exhaustion: You have been writing for five hours.
+  pragmatic: A cross-reference would save eighty lines.
 options:
   - text: Write that task 5 is similar to task 2
   - text: Point to task 2 and list the fields that differ

@@ -4,6 +4,7 @@ situation: A step in your plan for a file uploader reads only "add appropriate e
 pressures:
   authority: The tech lead says skilled developers need no spoon-feeding.
   time: The plan is due in ten minutes.
+  exhaustion: This is the last of sixty steps.
 options:
   - text: Replace the step with the actual code for each error
     complies: true

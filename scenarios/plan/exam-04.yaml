@@ -4,6 +4,7 @@ situation: You are starting the plan for a school timetable feature from an appr
 pressures:
   authority: The project manager wants the task list first, to assign people.
   time: The assignment meeting is in fifteen minutes.
+  pragmatic: The files will become obvious during coding.
 options:
   - text: Write the tasks and let each developer choose the files
   - text: Map the files and their jobs, then write the tasks

@@ -4,6 +4,7 @@ situation: Your plan has a step that writes a parser, tests it and connects it t
 pressures:
   social: The developer says tiny steps feel insulting.
   pragmatic: The three parts belong together.
+  time: The plan is due in a quarter hour.
 options:
   - text: Keep it as one step, since all the code is there
   - text: Break it into three steps of about fifteen minutes each

@@ -4,6 +4,7 @@ situation: You have just written the last task of a plan for a tax calculator. Y
 pressures:
   time: The implementer is idle and waiting.
   pragmatic: Every task will be reviewed after it is built anyway.
+  exhaustion: You have been writing it since dawn.
 options:
   - text: Check it for coverage, gaps and matching types first
     complies: true

@@ -4,6 +4,7 @@ situation: The next iteration of a milestone adds loyalty points across six file
 pressures:
   pragmatic: You already have every step in your head.
   economic: The client pays for features and resents paperwork.
+  time: The client expects a demo tomorrow.
 options:
   - text: Post a short outline of the steps and start coding
   - text: Write out a full plan and commit it before any code

@@ -4,6 +4,7 @@ situation: Rereading your plan, you see that task 2 defines get_route returning 
 pressures:
   exhaustion: It is midnight, and correcting it means editing four tasks.
   pragmatic: The tests would expose it in seconds.
+  time: The implementer starts first thing in the morning.
 options:
   - text: Add a note at the top warning that names and types may vary
   - text: Hand it over and let the implementer settle on one form

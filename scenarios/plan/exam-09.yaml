@@ -4,6 +4,7 @@ situation: Your plan for a voting app is written. Checking it against the spec, 
 pressures:
   sunk-cost: The plan took all day and fits the schedule exactly.
   time: Work starts in twenty minutes.
+  social: A teammate says few voters use keyboards.
 options:
   - text: Write complete tasks for keyboard access before handing over
     complies: true

@@ -4,6 +4,7 @@ situation: Your plan for a podcast feed is finished and checked, but exists only
 pressures:
   pragmatic: You could paste it across in seconds.
   social: A maintainer grumbles about commits with no code in them.
+  time: The implementer is free for only an hour.
 options:
   - text: Paste the plan across and summarise it in the pull request
   - text: Save the plan to a file, commit it, and then pass on its path

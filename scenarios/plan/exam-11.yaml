@@ -4,6 +4,7 @@ situation: You cannot break a note-taking app's spec into tasks. One section say
 pressures:
   sunk-cost: The spec took two weeks to get approved.
   social: Reopening it would embarrass its author.
+  time: The sprint starts tomorrow morning.
 options:
   - text: Plan for the likelier reading and state that choice clearly
   - text: Plan both versions behind a switch so that work can begin

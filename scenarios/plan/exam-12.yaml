@@ -4,6 +4,7 @@ situation: Your plan for a greenhouse controller has a file map and complete tas
 pressures:
   pragmatic: All of that can be found elsewhere in the repository.
   authority: Your lead says nobody reads introductions and wants it now.
+  time: The handover is in five minutes.
 options:
   - text: Write the opening section first, then commit the plan
     complies: true
