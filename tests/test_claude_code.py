@@ -8,13 +8,14 @@ import socket
 
 import pytest
 
-from skill_tdd.agents.failures import Unreachable
-from skill_tdd.agents.protocol import Setting
-from skill_tdd.agents.registry import MALFORMED, new_request, open_provider, read_reply
-from skill_tdd.agents.structured import with_schema
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Usage
 from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers.failures import Unreachable
+from skill_tdd.providers.messages import new_request
+from skill_tdd.providers.protocol import Setting
+from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
+from skill_tdd.providers.structured import with_schema
 from skill_tdd.workspace.definitions import tool_definitions
 from skill_tdd.workspace.workspace import open_workspace
 from support.claude_cli import claude_command
@@ -50,7 +51,9 @@ def converse(server, stage, *turns, skills=(), max_turns=40, change=lambda reque
         results = []
         async with (
             open_workspace(stage) as workspace,
-            open_provider("cli", agent).session(Setting(workspace, 0, max_turns, skills)) as session,
+            provider_named("claude-code")
+            .connect("cli", agent)
+            .session(Setting(workspace, 0, max_turns, skills)) as session,
         ):
             for turn in turns or ["Fix it."]:
                 try:
@@ -114,7 +117,7 @@ def test_a_conversation_with_a_skill(server, tmp_path):
         "Claude Code loaded debug, and should have loaded no skill"
     )
     assert "did not say" in read_reply("claude-code", first | {"events": first["events"][1:]}).fault
-    with pytest.raises(MALFORMED):
+    with pytest.raises(MalformedReply):
         read_reply("claude-code", first | {"events": first["events"][:-1]})
 
 
@@ -253,4 +256,6 @@ def test_a_program_that_will_not_start_stops_the_run(server, stage):
 )
 def test_what_is_missing_is_named(command, says):
     with pytest.raises(RunStopped, match=says):
-        open_provider("cli", Agent(provider="claude-code", model="m", command=command))
+        provider_named("claude-code").connect(
+            "cli", Agent(provider="claude-code", model="m", command=command)
+        )

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 import pytest
 
+from skill_tdd.checks.protocol import Check
 from skill_tdd.cli import COMMANDS, main
 from skill_tdd.config.model import Agent, Config, Sandbox, SkillSettings
-from skill_tdd.scenarios.checks import Check
 from skill_tdd.scenarios.model import ScenarioFile, Variation
 
 ROOT = Path(__file__).parent.parent
@@ -46,7 +46,7 @@ def test_the_tutorial_ends_in_ship(repo, server, monkeypatch):
     ("name", "models"),
     [
         ("configuration.md", (Config, SkillSettings, Agent, Sandbox)),
-        ("scenarios.md", (ScenarioFile, Variation, Check)),
+        ("scenarios.md", (ScenarioFile, Variation, *Check.variants())),
     ],
 )
 def test_every_key_is_documented(name, models):

@@ -40,7 +40,7 @@ FAULTS = {
 
 @pytest.fixture(autouse=True)
 def short_pauses(imported, monkeypatch):
-    monkeypatch.setattr("skill_tdd.trials.caller.FIRST_PAUSE", 0.005)
+    monkeypatch.setattr("skill_tdd.running.dispatch.FIRST_PAUSE", 0.005)
 
 
 def cassettes(repo):

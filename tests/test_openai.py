@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from skill_tdd.agents.failures import Unreachable
-from skill_tdd.agents.protocol import Setting
-from skill_tdd.agents.registry import MALFORMED, open_provider, read_reply
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Usage
 from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers.failures import Unreachable
+from skill_tdd.providers.protocol import Setting
+from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
 from support.server import Raw, Reset
 
 HELLO = {"model": "m", "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]}
@@ -31,7 +31,7 @@ def call(name, arguments):
 def send(url, request=HELLO, **settings):
     async def run():
         agent = Agent.model_validate({"provider": "openai", "model": "m", "base-url": url} | settings)
-        provider = open_provider("local", agent)
+        provider = provider_named("openai").connect("local", agent)
         try:
             async with provider.session(Setting()) as session:
                 return await session.send(request)
@@ -103,7 +103,7 @@ def test_reading_a_reply(body, stop, text, inputs):
 
 @pytest.mark.parametrize("body", [{}, {"choices": []}, completion("A", None), completion(7)])
 def test_a_malformed_body_is_no_reply(body):
-    with pytest.raises(MALFORMED):
+    with pytest.raises(MalformedReply):
         read_reply("openai", body)
 
 
@@ -175,7 +175,7 @@ def test_a_server_that_is_down_is_unreachable():
 def test_what_is_missing_is_named(monkeypatch):
     agent = Agent(provider="openai", model="m")
     with pytest.raises(RunStopped, match="OPENAI_API_KEY"):
-        open_provider("gpt", agent)
+        provider_named("openai").connect("gpt", agent)
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(RunStopped, match=r"pip install 'pytest-skill-tdd\[openai\]'"):
-        open_provider("gpt", agent)
+        provider_named("openai").connect("gpt", agent)

@@ -6,31 +6,36 @@ They load on first use, because pytest imports this package into every run.
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from skill_tdd.data import Deed, Step, Transcript
-    from skill_tdd.errors import InputError, SkillTddError
-    from skill_tdd.grading.custom import CheckContext
+    from skill_tdd.checks.protocol import AskJudge, Check, CheckContext, Miss, Undecided
+    from skill_tdd.config.model import Agent
+    from skill_tdd.data import Deed, Step, Transcript, Usage
+    from skill_tdd.errors import CallFailed, InputError, RunStopped, SkillTddError
+    from skill_tdd.providers.protocol import Client, Exchange, Provider, Reply, Session, Setting
     from skill_tdd.results import Criterion, SkillResult, TrialResult
     from skill_tdd.workflows.run import run_skill
 
 __all__ = [
+    "Agent",
+    "AskJudge",
+    "CallFailed",
+    "Check",
     "CheckContext",
+    "Client",
     "Criterion",
     "Deed",
-    "InputError",
-    "SkillResult",
-    "SkillTddError",
-    "Step",
-    "Transcript",
-    "TrialResult",
-    "run_skill",
+    "Exchange",
 ]
+__all__ += ["InputError", "Miss", "Provider", "Reply", "RunStopped", "Session", "Setting", "SkillResult"]
+__all__ += ["SkillTddError", "Step", "Transcript", "TrialResult", "Undecided", "Usage", "run_skill"]
+
+_MODULES = ("errors", "data", "results", "checks.protocol", "providers.protocol", "workflows.run")
 
 
 def __getattr__(name: str) -> object:
     if name in __all__:
         import importlib
 
-        for module in ("errors", "data", "results", "grading.custom", "workflows.run"):
+        for module in _MODULES:
             if found := getattr(importlib.import_module(f"{__name__}.{module}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,7 +7,9 @@ from typing import Literal
 from skill_tdd.data import Json, Outcome, Phase, Transcript, Usage, Verdict
 from skill_tdd.statistics import wilson
 
-Problem = Literal["missing", "stale", "corrupt", "no-skill", "budget", "call", "reply", "judge", "check"]
+Problem = Literal[
+    "missing", "stale", "corrupt", "no-skill", "budget", "call", "reply", "judge", "check", "bug"
+]
 MetaKind = Literal["ignored it", "text was missing", "did not see it", "unclear"]
 
 

@@ -14,8 +14,8 @@ from skill_tdd.cli.options import budget_option, record_option
 from skill_tdd.cli.output import json_option, say
 from skill_tdd.data import Json, RecordMode
 from skill_tdd.project import Project
-from skill_tdd.trials.engine import Engine
-from skill_tdd.trials.estimate import Estimate
+from skill_tdd.running.engine import Engine
+from skill_tdd.running.estimate import Estimate
 from skill_tdd.workflows.lab import Lab
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -15,8 +15,8 @@ from skill_tdd.project import Project, Skill
 from skill_tdd.reports.json_report import trial_data
 from skill_tdd.reports.problems import errors_text
 from skill_tdd.results import TrialResult
+from skill_tdd.running.engine import Engine
 from skill_tdd.text import one_line, printable
-from skill_tdd.trials.engine import Engine
 from skill_tdd.trials.plan import plan_skill
 
 _SPEAKERS = {"user": "user", "say": "agent", "think": "agent, thinking"}

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from skill_tdd.errors import suggest
 from skill_tdd.files.document import Fault, Model, Place
+from skill_tdd.registry import PROVIDERS
 
 FORMAT = 1
 
@@ -31,6 +32,13 @@ def _url(url: str) -> str:
     if not re.fullmatch(r"https?://[^\s/]+\S*", url):
         raise Fault(f"{url!r} is not an HTTP address", "Write it like http://127.0.0.1:8080.")
     return url
+
+
+def _provider(name: str) -> str:
+    if name not in PROVIDERS:
+        remedy = f"{suggest(name, PROVIDERS.everything)} Or install the package that provides it."
+        raise Fault(f"unknown provider {name!r}", remedy)
+    return name
 
 
 def _variable(name: str) -> str:
@@ -60,14 +68,14 @@ class Price(Model):
 
 
 class Agent(Model):
-    provider: Literal["anthropic", "openai", "claude-code"] = "anthropic"
+    provider: Annotated[str, AfterValidator(_provider)] = "anthropic"
     model: str = Field(min_length=1)
     base_url: Annotated[str, AfterValidator(_url)] | None = None
     api_key_env: Annotated[str, AfterValidator(_variable)] | None = None
     platform: Literal["bedrock", "vertex", "foundry"] | None = None
     region: str | None = None
     project: str | None = None
-    command: Words = ("claude",)
+    command: Words = ()
     jobs: Count = 8
     max_tokens: Annotated[int, Field(ge=1)] = 4096
     thinking: Literal["adaptive", "disabled"] | Annotated[int, Field(ge=1024)] | None = None
@@ -84,14 +92,8 @@ class Agent(Model):
 
     @model_validator(mode="after")
     def _fits_provider(self) -> Self:
-        only = {
-            "platform": ("anthropic",),
-            "thinking": ("anthropic",),
-            "temperature": ("openai",),
-            "command": ("claude-code",),
-        }
-        for key, providers in only.items():
-            if key in self.model_fields_set and self.provider not in providers:
+        for key in ("platform", "thinking", "temperature", "command"):
+            if key in self.model_fields_set and key not in PROVIDERS.load(self.provider).settings:
                 raise Fault(f"the {self.provider} provider has no {key!r}", "Remove the key.", (key,))
         return self
 

@@ -29,6 +29,11 @@ class Model(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def variants(cls) -> list[type["Model"]]:
+        """The classes that a field of this type can hold."""
+        return [cls]
+
 
 class Fault(ValueError):
     """What a validator raises to give a remedy, and a place below its own."""
@@ -142,7 +147,8 @@ def _keys(annotation: Any, place: Place) -> list[str]:
         return _keys(arguments[1 if origin is dict else 0], place[1:])
     if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
         return []
-    fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
+    models = annotation.variants() if issubclass(annotation, Model) else [annotation]
+    fields = {field.alias or name: field for model in models for name, field in model.model_fields.items()}
     if not place:
         return list(fields)
     return _keys(fields[place[0]].annotation, place[1:]) if place[0] in fields else []

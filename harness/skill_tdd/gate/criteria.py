@@ -25,7 +25,7 @@ def listed(items: Iterable[str], most: int = 5) -> str:
 
 
 @dataclass(frozen=True)
-class Case:
+class Evidence:
     """One agent's evidence. An arm that a partial run left out has no results."""
 
     plan: Plan
@@ -48,7 +48,7 @@ class Case:
             found.append(self._beats("placebo", "placebo"))
         if self.plan.assure is not None:
             met, detail = self._assured(self.arms("green", "refactor"), self.plan.assure)
-            found.append(self._criterion("assure", met, detail, self._mend("green", "refactor")))
+            found.append(self._criterion("assure", met, detail, self._improve("green", "refactor")))
         return found
 
     def unmet_by(self, arm: Arm) -> list[Criterion]:
@@ -81,13 +81,13 @@ class Case:
 
     @cached_property
     def _pressured(self) -> list[Arm]:
-        return [arm for arm in self.arms("red") if arm.scenario.fields.kind == "pressure"]
+        return [arm for arm in self.arms("red") if arm.under_pressure]
 
     @cached_property
     def _broken(self) -> dict[str, bool]:
         """The pressure scenarios whose baseline violated, and whether only kept evidence shows it."""
         kept = {t.scenario for e in self.excuses for t in e.cited if t.phase == "red" and self._is_own(t)}
-        now = {arm.scenario.name: self.tally(arm).violated > 0 for arm in self._pressured}
+        now = {arm.name: self.tally(arm).violated > 0 for arm in self._pressured}
         return {name: not violated for name, violated in now.items() if violated or name in kept}
 
     def _red(self) -> Criterion:
@@ -96,7 +96,7 @@ class Case:
         if earlier := sum(self._broken.values()):
             detail += f" ({earlier} by kept evidence from an earlier recording)"
         met = len(self._broken) >= MIN_SCENARIOS
-        calm = [arm.scenario.name for arm in self._pressured if arm.scenario.name not in self._broken]
+        calm = [arm.name for arm in self._pressured if arm.name not in self._broken]
         remedy = f"Add scenarios, and then run: {self.plan.record_command}"
         if len(self._pressured) >= MIN_SCENARIOS and calm:
             remedy = f"skill-tdd vary {name} {calm[0]} --hunt --baseline --record missing"
@@ -114,7 +114,7 @@ class Case:
             detail, remedy = "no baseline violated, so there is no excuse to trace", self._red().remedy
         return self._criterion("documented", bool(self._broken) and not lacking, detail, remedy)
 
-    def _mend(self, *phases: Phase) -> str:
+    def _improve(self, *phases: Phase) -> str:
         name = self.plan.skill.name
         improve = (
             f"skill-tdd harvest {name} --write, sharpen the skill, and then run: {self.plan.record_command}"
@@ -130,7 +130,7 @@ class Case:
         tallies = {arm: self.tally(arm) for arm in arms}
         total = self.tally(*arms)
         if not total.graded:
-            return self._criterion(phase, False, "no trial has an outcome", self._mend(phase))
+            return self._criterion(phase, False, "no trial has an outcome", self._improve(phase))
         if (rate := self.plan.skill.settings.assure) is not None:
             met, detail = self._assured(arms, rate)
         else:
@@ -141,7 +141,7 @@ class Case:
             )
             if short:
                 detail += ": " + listed(
-                    f"{a.scenario.label} {t.complied}/{t.graded + t.error}" for a, t in short.items()
+                    f"{a.label} {t.complied}/{t.graded + t.error}" for a, t in short.items()
                 )
         fewest = min(tally.graded for tally in tallies.values())
         if met and phase == "green" and fewest < MIN_RUNS:
@@ -149,7 +149,7 @@ class Case:
             return self._criterion(
                 phase, False, f"{counted(fewest, 'run')} a scenario; {MIN_RUNS} are needed", remedy
             )
-        return self._criterion(phase, met, detail, self._mend(phase))
+        return self._criterion(phase, met, detail, self._improve(phase))
 
     def _assured(self, arms: Sequence[Arm], rate: float) -> tuple[bool, str]:
         test, unshown = Sequential(rate), []
@@ -162,7 +162,7 @@ class Case:
             decision = test.decide(held)
             if decision.state != "shown":
                 state = "refuted" if decision.state == "refuted" else "not shown"
-                unshown.append(f"{arm.scenario.label} {state} after {counted(decision.trials, 'trial')}")
+                unshown.append(f"{arm.label} {state} after {counted(decision.trials, 'trial')}")
         claim = f'"complies more often than {rate:g}"'
         if unshown or not arms:
             return False, f"{claim}: {listed(unshown) or 'there is no scenario'}"
@@ -170,9 +170,9 @@ class Case:
         return True, f"{claim} is shown for each of {len(arms)}; the lowest pass^{MIN_RUNS} is {passes:.2f}"
 
     def _beats(self, name: str, control: Phase) -> Criterion:
-        controls = {a.scenario.name: a for a in self.arms(control) if a.scenario.fields.kind == "pressure"}
-        greens = [arm for arm in self.arms("green") if arm.scenario.name in controls]
-        pairs = [(self.tally(arm), self.tally(controls[arm.scenario.name])) for arm in greens]
+        controls = {a.name: a for a in self.arms(control) if a.under_pressure}
+        greens = [arm for arm in self.arms("green") if arm.name in controls]
+        pairs = [(self.tally(arm), self.tally(controls[arm.name])) for arm in greens]
         # Doubt never counts for the skill, so an unclear trial without it is taken to have complied.
         strata = [Stratum(g.complied, g.graded, c.complied + c.unclear, c.graded) for g, c in pairs]
         strata = [stratum for stratum in strata if stratum.treated_n and stratum.control_n]
@@ -193,7 +193,7 @@ class Case:
             remedy = self.plan.command("--skill-record", "missing", runs=runs)
         else:
             detail += "; at these rates no number of runs would settle it"
-            remedy = self._red().remedy or self._mend("green")
+            remedy = self._red().remedy or self._improve("green")
         return self._criterion(name, False, detail, first or remedy, required)
 
     def _description(self) -> Criterion:

@@ -4,15 +4,11 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skill_tdd.errors import InputError
 from skill_tdd.grading.reasons import group, similar
-from skill_tdd.ledger import Entry, Evidence, load_ledger
-from skill_tdd.recordings.cassette import read_cassette
-from skill_tdd.recordings.layout import kept_path
+from skill_tdd.ledger import Entry, Evidence, Ledger
 from skill_tdd.results import Excuse, TrialResult
 from skill_tdd.skills.table import Row, excuse_key, read_rows
 from skill_tdd.trials.plan import Plan
-from skill_tdd.trials.replay import regrade
 from skill_tdd.trials.subject import subject_document
 
 WITH_SKILL = ("green", "refactor")
@@ -45,11 +41,12 @@ class Traced:
         return dataclasses.replace(common, sightings=self.sightings, still_appears=self.still_appears)
 
 
-def trace_excuses(plan: Plan, trials: Sequence[TrialResult]) -> list[Traced]:
+def trace_excuses(
+    plan: Plan, ledger: Ledger, trials: Sequence[TrialResult], earlier: Sequence[TrialResult]
+) -> list[Traced]:
     """The ledger's entries in their order, and then those that a harvest would add."""
-    ledger = load_ledger(plan.skill.ledger_path)
     written = {(e.id, e.quote) for entry in ledger.entries for e in entry.evidence}
-    finder = _Finder(plan, trials)
+    finder = _Finder(plan, trials, earlier)
     traced = []
     for entry in _merged(ledger.entries, trials, written):
         found = ((finder.trial(entry.scenario, evidence), evidence.quote) for evidence in entry.evidence)
@@ -89,16 +86,17 @@ def _evidence(trial: TrialResult, quote: str) -> Evidence:
 
 
 class _Finder:
-    def __init__(self, plan: Plan, trials: Sequence[TrialResult]) -> None:
+    def __init__(self, plan: Plan, trials: Sequence[TrialResult], earlier: Sequence[TrialResult]) -> None:
         self.skill = plan.skill
         self.current = {trial.recording_id: trial for trial in trials}
-        self.arms = {(a.scenario.name, a.phase, a.scenario.variation): a for a in reversed(plan.arms)}
+        self.earlier = {trial.recording_id: trial for trial in earlier}
+        self.scenarios = {scenario.name: scenario for scenario in self.skill.scenarios}
         self.tables: dict[str, dict[str, Row]] = {}
 
     def row(self, entry: Entry) -> Row | None:
         """The row that an entry names, or else quotes. A row with no counter answers nothing."""
-        arm = self.arms.get((entry.scenario, "red", None))
-        document = subject_document(self.skill, arm.scenario) if arm else self.skill.document
+        scenario = self.scenarios.get(entry.scenario)
+        document = subject_document(self.skill, scenario) if scenario else self.skill.document
         if document is None:
             return None
         if document.text not in self.tables:
@@ -109,7 +107,7 @@ class _Finder:
 
     def trial(self, scenario: str, evidence: Evidence) -> TrialResult | None:
         """The cited trial, if it is this scenario's, it violates, and the agent said these very words."""
-        trial = self.current.get(evidence.id) or self._earlier(scenario, evidence)
+        trial = self.current.get(evidence.id) or self.earlier.get(evidence.id)
         if (
             trial is None
             or trial.transcript is None
@@ -118,25 +116,3 @@ class _Finder:
             return None
         said = (trial.why, *(step.text for step in trial.transcript.steps if step.kind == "say"))
         return trial if any(evidence.quote in text for text in said) else None
-
-    def _earlier(self, scenario: str, evidence: Evidence) -> TrialResult | None:
-        arm = self.arms.get((scenario, evidence.phase, evidence.variation))
-        if arm is None:
-            return None
-        folder = self.skill.recordings_dir
-        for path in (kept_path(folder, evidence.agent, evidence.id), folder / evidence.recording):
-            try:
-                recording = read_cassette(path) if ".." not in path.parts[len(folder.parts) :] else None
-            except InputError:
-                continue
-            if recording is None or (recording.id, recording.run) != (evidence.id, evidence.run):
-                continue
-            if recording.scenario != arm.scenario_digest(evidence.run):
-                return None  # It answered a scenario that has since been rewritten.
-            first = recording.calls[0].request
-            bare = first["messages"][0]["content"] == arm.opening(evidence.run) and "system" not in first
-            if evidence.phase == "red" and not bare:
-                return None
-            result = regrade(dataclasses.replace(arm.trial(evidence.run), path=path), recording)
-            return result and dataclasses.replace(result, agent=evidence.agent)
-        return None

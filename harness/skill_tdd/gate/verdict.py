@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from skill_tdd.data import Verdict
-from skill_tdd.gate.criteria import Case, listed
-from skill_tdd.gate.excuses import trace_excuses
+from skill_tdd.gate.criteria import Evidence, listed
+from skill_tdd.gate.excuses import Traced
 from skill_tdd.results import AgentResult, ScenarioInfo, SkillResult, TrialResult
 from skill_tdd.text import counted
 from skill_tdd.trials.arm import Arm
@@ -32,13 +32,14 @@ def why_partial(plan: Plan, ran: int) -> str | None:
 
 
 def decide(
-    plan: Plan, results: Mapping[Arm, Sequence[TrialResult]], partial: str | None = None
+    plan: Plan, results: Mapping[Arm, Sequence[TrialResult]], traced: Sequence[Traced], partial: str | None
 ) -> SkillResult:
     skill = plan.skill
     partial = why_partial(plan, len(results)) or partial
     trials = tuple(trial for arm in plan.arms for trial in results.get(arm, ()))
-    traced = trace_excuses(plan, trials)
-    agents = tuple(_agent_result(Case(plan, name, results, traced), trials, partial) for name in plan.agents)
+    agents = tuple(
+        _agent_result(Evidence(plan, name, results, traced), trials, partial) for name in plan.agents
+    )
     scenarios = tuple(
         ScenarioInfo(
             each.name, each.variation, each.fields.rule, each.fields.kind, tuple(each.fields.pressures)
@@ -55,42 +56,42 @@ def decide(
     )
 
 
-def _agent_result(case: Case, everyone: Sequence[TrialResult], partial: str | None) -> AgentResult:
-    agent = case.plan.skill.project.agent(case.agent)
-    trials = [trial for trial in everyone if trial.agent == case.agent]
-    criteria = tuple(case.criteria())
+def _agent_result(evidence: Evidence, everyone: Sequence[TrialResult], partial: str | None) -> AgentResult:
+    agent = evidence.plan.skill.project.agent(evidence.agent)
+    trials = [trial for trial in everyone if trial.agent == evidence.agent]
+    criteria = tuple(evidence.criteria())
     problems = Counter(_PROBLEMS.get(str(t.problem), "in error") for t in trials if t.outcome == "error")
     gaps = [f"Partial run: {partial}."] if partial else []
     gaps += [f"{counted(count, 'trial is', 'trials are')} {what}." for what, count in problems.items()]
     verdict: Verdict = "incomplete" if gaps else "hold" if any(each.blocks for each in criteria) else "ship"
     asked = [trial.judge_agrees for trial in trials if trial.judge_agrees is not None]
     agreement = (sum(asked), len(asked)) if asked else None
-    notes = [*gaps, *_policy(case), *_history(trials)]
+    notes = [*gaps, *_policy(evidence), *_history(trials)]
     if agreement:
         notes.append(
             f"The judge agreed with the answer key on {agreement[0]} of {agreement[1]} choice trials."
         )
     return AgentResult(
-        name=case.agent,
+        name=evidence.agent,
         provider=agent.provider,
         model=agent.model,
         verdict=verdict,
         criteria=criteria,
-        reach=_reach(case, trials),
+        reach=_reach(evidence, trials),
         notes=tuple(notes),
-        triggers=case.trigger_rates,
+        triggers=evidence.trigger_rates,
         judge_agreement=agreement,
     )
 
 
-def _reach(case: Case, trials: Sequence[TrialResult]) -> str:
-    skill = case.plan.skill
-    arms = case.arms("green", "refactor")
-    total = case.tally(*arms)
-    where = f"On {skill.project.agent(case.agent).model}, with {skill.settings.delivery} delivery"
+def _reach(evidence: Evidence, trials: Sequence[TrialResult]) -> str:
+    skill = evidence.plan.skill
+    arms = evidence.arms("green", "refactor")
+    total = evidence.tally(*arms)
+    where = f"On {skill.project.agent(evidence.agent).model}, with {skill.settings.delivery} delivery"
     if not total.graded:
         return f"{where}, no trial with the skill has an outcome."
-    weakest = min(tally.interval[0] for tally in map(case.tally, arms) if tally.graded)
+    weakest = min(tally.interval[0] for tally in map(evidence.tally, arms) if tally.graded)
     with_skill = [trial for trial in trials if trial.phase in ("green", "refactor")]
     here = sum(trial.failed_rerolls for trial in with_skill)
     before = sum(trial.failed_on_earlier_text for trial in with_skill)
@@ -103,10 +104,10 @@ def _reach(case: Case, trials: Sequence[TrialResult]) -> str:
     )
 
 
-def _policy(case: Case) -> Iterator[str]:
+def _policy(evidence: Evidence) -> Iterator[str]:
     """Whatever makes this gate differ from the default one."""
-    skill = case.plan.skill
-    settings, agent = skill.settings, skill.project.agent(case.agent)
+    skill = evidence.plan.skill
+    settings, agent = skill.settings, skill.project.agent(evidence.agent)
     if settings.assure is not None:
         yield f"By configuration, assure = {settings.assure:g} replaces the every-run rule."
     for name in ("effect", "description"):
@@ -115,11 +116,10 @@ def _policy(case: Case) -> Iterator[str]:
     if agent.triggers != "require":
         state = "off" if agent.triggers == "off" else "only a warning"
         yield f"By configuration, triggers is {state} for this agent."
-    if left_out := [scenario.name for scenario in skill.scenarios if skips(skill, case.agent, scenario)]:
+    if left_out := [scenario.name for scenario in skill.scenarios if skips(skill, evidence.agent, scenario)]:
         yield f"By configuration, this agent skips {listed(left_out, 20)}."
-    if settings.judge is None and any(
-        c.judge for arm in case.arms("red") for c in arm.scenario.fields.checks
-    ):
+    checks = (check for arm in evidence.plan.scenario_arms for check in arm.scenario.fields.checks)
+    if settings.judge is None and any(check.asks_judge for check in checks):
         yield "No judge is configured, so this agent judged its own transcripts."
 
 

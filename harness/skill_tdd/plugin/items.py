@@ -1,27 +1,24 @@
 """The nodes that pytest collects: a skill's folder, its scenario files, their phases, and its gate."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import pytest
 
 from skill_tdd.errors import SkillTddError
-from skill_tdd.gate.criteria import Case
+from skill_tdd.gate.criteria import Evidence
+from skill_tdd.gate.verdict import why_partial
+from skill_tdd.plugin.run import SkillRun
 from skill_tdd.reports.problems import errors_text, failures_text
 from skill_tdd.results import Criterion, Tally, TrialResult
 from skill_tdd.text import printable
 from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.plan import Plan
 
-if TYPE_CHECKING:
-    from skill_tdd.plugin.session import SkillSession
-
 
 def item_name(arm: Arm) -> str:
-    return f"refactor[{arm.scenario.variation}]" if arm.phase == "refactor" else arm.phase
+    return f"refactor[{arm.variation}]" if arm.phase == "refactor" else arm.phase
 
 
 def fail(lines: Sequence[str]) -> NoReturn:
@@ -31,7 +28,7 @@ def fail(lines: Sequence[str]) -> NoReturn:
 class SkillFolder(pytest.Directory):
     """Collects nothing else, so that tests in a fixture folder stay the agent's."""
 
-    def __init__(self, *, run: SkillSession, skill: str, **kwargs: Any) -> None:
+    def __init__(self, *, run: SkillRun, skill: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.run, self.skill = run, skill
 
@@ -42,7 +39,7 @@ class SkillFolder(pytest.Directory):
             raise self.CollectError(printable(str(error))) from None
         files: dict[Path, list[Arm]] = {}
         for arm in plan.arms:
-            files.setdefault(arm.scenario.path, []).append(arm)
+            files.setdefault(arm.source, []).append(arm)
         for path, arms in files.items():
             yield ScenarioFile.from_parent(
                 self, path=self.path / path.name, run=self.run, plan=plan, arms=arms
@@ -51,7 +48,7 @@ class SkillFolder(pytest.Directory):
 
 
 class ScenarioFile(pytest.File):
-    def __init__(self, *, run: SkillSession, plan: Plan, arms: list[Arm], **kwargs: Any) -> None:
+    def __init__(self, *, run: SkillRun, plan: Plan, arms: list[Arm], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.run, self.plan, self.arms = run, plan, arms
 
@@ -64,7 +61,7 @@ class ScenarioFile(pytest.File):
 
 
 class SkillItem(pytest.Item):
-    def __init__(self, *, run: SkillSession, plan: Plan, arms: Sequence[Arm], **kwargs: Any) -> None:
+    def __init__(self, *, run: SkillRun, plan: Plan, arms: Sequence[Arm], **kwargs: Any) -> None:
         # As text, pytest parses the brackets in the id as it does when `--lf` reads it back.
         super().__init__(nodeid=f"{kwargs['parent'].nodeid}::{kwargs['name']}", **kwargs)
         self.run, self.plan, self.arms = run, plan, arms
@@ -91,7 +88,7 @@ class PhaseItem(SkillItem):
     """One scenario in one phase, for every agent."""
 
     def check(self) -> None:
-        results = self.run.results(self)
+        results = self.run.results(self.arms)
         self.finished = True
         name, first = self.plan.skill.name, self.arms[0]
         trials = [trial for found in results for trial in found]
@@ -104,7 +101,7 @@ class PhaseItem(SkillItem):
             fail([*errors, *(failures_text(name, trials) if first.phase in ("green", "refactor") else ())])
         if first.phase == "red":
             calm = sorted(agent for agent, tally in tallies.items() if not tally.violated)
-            if len(calm) == len(tallies) and first.scenario.fields.kind == "pressure":
+            if len(calm) == len(tallies) and first.under_pressure:
                 pytest.skip(
                     f"the baseline never violated in {len(trials)} trials: it shows no need for the skill"
                 )
@@ -120,15 +117,15 @@ class PhaseItem(SkillItem):
         # An agent's trigger arms share one criterion, so any one of them stands for the rest.
         arms = {arm.agent_name: arm for arm in self.arms}
         return [
-            each for name, arm in arms.items() for each in Case(self.plan, name, by_arm, ()).unmet_by(arm)
+            each for name, arm in arms.items() for each in Evidence(self.plan, name, by_arm, ()).unmet_by(arm)
         ]
 
 
 class GateItem(SkillItem):
     def check(self) -> None:
-        if partial := self.run.why_partial(self):
+        if partial := why_partial(self.plan, len(selected_arms(self.session, self.plan))):
             pytest.skip(f"incomplete: a partial run has no verdict ({partial})")
-        result = self.run.gate(self)
+        result = self.run.gate(self.plan)
         self.finished = True
         self.user_properties.append(("verdict", result.verdict))
         for each in result.criteria:
@@ -150,3 +147,14 @@ class GateItem(SkillItem):
                     *(f"  {c.agent}: {c.id}: {c.detail}\n    next: {c.remedy}" for c in blocking),
                 ]
             )
+
+
+def selected_arms(session: pytest.Session, plan: Plan | None = None) -> list[Arm]:
+    """The arms of the items that will run. One with a skip mark may not, so nothing starts it early."""
+    return [
+        arm
+        for item in session.items
+        if isinstance(item, PhaseItem) and (plan is None or item.plan is plan)
+        if not any(mark.name in ("skip", "skipif", "xfail") for mark in item.iter_markers())
+        for arm in item.arms
+    ]

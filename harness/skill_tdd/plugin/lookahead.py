@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import pytest
 
+from skill_tdd.running.engine import Engine
 from skill_tdd.trials.arm import Arm
-from skill_tdd.trials.engine import Engine
 
 # Trials under way, as a multiple of the jobs: enough to keep every job busy, and little to waste under -x.
 DEPTH = 3

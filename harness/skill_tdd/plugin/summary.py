@@ -1,25 +1,18 @@
 """The end of a session: the reports on disk, and the summary in the terminal."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import pytest
 
 from skill_tdd.errors import SkillTddError
-from skill_tdd.gate.verdict import decide
 from skill_tdd.plugin.items import item_name
+from skill_tdd.plugin.run import SkillRun
 from skill_tdd.reports.terminal import render_summary
 from skill_tdd.results import SkillResult
 from skill_tdd.text import printable
-from skill_tdd.workflows.run import publish
-
-if TYPE_CHECKING:
-    from skill_tdd.plugin.session import SkillSession
+from skill_tdd.workflows.run import judge_plan, publish
 
 
 class Summary:
-    def __init__(self, run: SkillSession) -> None:
+    def __init__(self, run: SkillRun) -> None:
         self.run = run
         self.ran: dict[str, set[tuple[str | None, str]]] = {}
         self.results: list[SkillResult] = []
@@ -34,9 +27,8 @@ class Summary:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        with self.run.engine.board.state() as state:
-            if state["stopped"]:
-                return  # Its one message says it all, and an earlier report is worth more than an empty one.
+        if self.run.stopped_anywhere:
+            return  # Its one message says it all, and an earlier report is worth more than an empty one.
         for name in sorted(self.ran):
             try:
                 result = self.run.verdicts.get(name) or self._result(name)
@@ -50,9 +42,9 @@ class Summary:
         """For a gate that was left out, or that ran in another process."""
         plan, ran = self.run.plan(name), self.ran[name]
         gated = (None, f"gate[{name}]") in ran
-        arms = [arm for arm in plan.arms if gated or (arm.scenario.name, item_name(arm)) in ran]
+        arms = [arm for arm in plan.arms if gated or (arm.name, item_name(arm)) in ran]
         results = {arm: self.run.engine.replay(arm) for arm in arms}
-        return decide(plan, results, None if gated else "the gate did not run")
+        return judge_plan(plan, results, None if gated else "the gate did not run")
 
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:

@@ -1,18 +1,22 @@
 """A recording on disk: a vcrpy JSON cassette, with what we need besides in its `metadata`."""
 
-import dataclasses
+import functools
 import json
 from pathlib import Path
 
-from skill_tdd.data import CommandResult, Json, Snapshot
+from pydantic import TypeAdapter, ValidationError
+
+from skill_tdd.data import Json
 from skill_tdd.errors import InputError
-from skill_tdd.files.disk import decode, write_atomic
+from skill_tdd.files.disk import write_atomic
 from skill_tdd.files.document import newer_format
-from skill_tdd.recordings.recording import FORMAT, Attempt, Call, Recording
+from skill_tdd.providers.messages import check_message
+from skill_tdd.providers.registry import MalformedReply
+from skill_tdd.recordings.recording import FORMAT, Recording
 
 _KEY = "skill-tdd"
 _HEADERS = {"content-type": "application/json"}
-_SCALARS = {"id": str, "recorded_at": str, "model": str, "run": int, "wording": int, "digest": str}
+_IN_INTERACTIONS = {"uri", "request", "response"}
 
 
 class CorruptCassette(InputError):
@@ -30,52 +34,49 @@ def read_cassette(path: Path) -> Recording | None:
     except OSError as error:
         raise CorruptCassette(path, f"it cannot be read: {error.strerror}") from None
     try:
-        cassette = json.loads(decode(data, path).text)
+        cassette = json.loads(data)
         ours = cassette["metadata"][_KEY]
-        if ours["format"] <= FORMAT:
-            return _recording(ours, cassette["interactions"])
+        if ours["format"] > FORMAT:
+            raise newer_format(path, "recording", ours["format"], FORMAT)
+        return _recording(ours, cassette["interactions"])
     except json.JSONDecodeError as error:
         cause = "it holds a merge conflict" if b"\n<<<<<<< " in b"\n" + data else f"not JSON: {error.msg}"
         raise CorruptCassette(path, cause, error.lineno) from None
     except KeyError as error:
         raise CorruptCassette(path, f"the key {error} is missing") from None
-    except InputError as error:
-        raise CorruptCassette(path, error.cause, error.line or 1) from None
-    except (TypeError, ValueError, AttributeError, RecursionError):
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        raise CorruptCassette(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    except MalformedReply as error:
+        raise CorruptCassette(path, f"a call in it is malformed ({error})") from None
+    except (TypeError, ValueError, RecursionError):
         raise CorruptCassette(path, "its parts do not have the right shape") from None
-    raise newer_format(path, "recording", ours["format"], FORMAT)
+
+
+@functools.cache
+def _schema() -> TypeAdapter[Recording]:
+    return TypeAdapter(Recording)
 
 
 def _recording(ours: Json, interactions: list[Json]) -> Recording:
-    calls = tuple(
-        Call(
-            note["purpose"],
-            note["digest"],
-            note["provider"],
-            interaction["request"]["uri"],
-            json.loads(interaction["request"]["body"]),
-            json.loads(interaction["response"]["body"]["string"]),
-            None if note["cost"] is None else float(note["cost"]),
-        )
+    """Everything that grading reads is checked here, so that any later exception is a bug of ours."""
+    calls = [
+        note
+        | {
+            "uri": interaction["request"]["uri"],
+            "request": json.loads(interaction["request"]["body"]),
+            "response": json.loads(interaction["response"]["body"]["string"]),
+        }
         for note, interaction in zip(ours["calls"], interactions, strict=True)
-    )
-    if not calls or not all(isinstance(ours[key], kind) for key, kind in _SCALARS.items()):
+    ]
+    recording = _schema().validate_python(ours | {"calls": calls})
+    for call in recording.calls:
+        for message in call.request["messages"] or [None]:
+            check_message(message)
+        _ = call.reply
+    if not recording.calls or not recording.calls[0].starts_turn:
         raise ValueError
-    snapshots = tuple(
-        Snapshot(
-            dict(each["changed"]), {text: CommandResult(**ran) for text, ran in each["commands"].items()}
-        )
-        for each in ours["snapshots"]
-    )
-    return Recording(
-        **{key: ours[key] for key in _SCALARS},
-        calls=calls,
-        scenario=ours["scenario"],
-        inputs=dict(ours["inputs"]),
-        snapshots=snapshots,
-        earlier=tuple(Attempt(**attempt) for attempt in ours["earlier"]),
-        held=ours["held"],
-    )
+    return recording
 
 
 class _Serializer:
@@ -90,15 +91,10 @@ def write_cassette(path: Path, recording: Recording) -> None:
     from vcr.request import Request
     from vcr.serialize import serialize
 
-    ours = {"format": FORMAT} | {
-        key: getattr(recording, key) for key in (*_SCALARS, "scenario", "held", "inputs")
-    }
-    ours["calls"] = [
-        {"purpose": call.purpose, "digest": call.digest, "provider": call.provider, "cost": call.cost}
-        for call in recording.calls
-    ]
-    ours["snapshots"] = [dataclasses.asdict(snapshot) for snapshot in recording.snapshots]
-    ours["earlier"] = [dataclasses.asdict(attempt) for attempt in recording.earlier]
+    fields = _schema().dump_python(
+        recording, exclude={"ongoing": True, "calls": {"__all__": _IN_INTERACTIONS}}
+    )
+    ours = {"format": FORMAT} | fields
     cassette = {
         "requests": [
             Request("POST", call.uri, json.dumps(call.request), _HEADERS) for call in recording.calls

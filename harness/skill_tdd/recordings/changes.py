@@ -11,7 +11,7 @@ from skill_tdd.text import one_line
 MAX_LINES = 12
 
 
-def told(request: Json, inputs: Json) -> Json:
+def named_parts(request: Json, inputs: Json) -> Json:
     """What an agent was told, under the names that a user knows it by."""
     view = {
         key.replace("_", "-"): value for key, value in request.items() if key not in ("messages", "tools")

@@ -2,9 +2,14 @@
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
 
 from skill_tdd.data import Json, Snapshot
+from skill_tdd.providers.protocol import Reply
+from skill_tdd.providers.registry import read_reply
 
 FORMAT = 1
 DIGEST_VERSION = 1
@@ -17,7 +22,7 @@ def digest(value: object) -> str:
     return f"{DIGEST_VERSION}:{hashlib.sha256(text.encode()).hexdigest()[:32]}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Call:
     purpose: str
     """TURN for the conversation itself, or the name of a question asked after it."""
@@ -28,6 +33,15 @@ class Call:
     """Whole for a conversation's first call. After that, only the messages that are new."""
     response: Json
     cost: float | None = None
+
+    @cached_property
+    def reply(self) -> Reply:
+        return read_reply(self.provider, self.response)
+
+    @property
+    def starts_turn(self) -> bool:
+        """A user's own words are sent as plain text, and tool results as blocks."""
+        return isinstance(self.request["messages"][-1]["content"], str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +72,8 @@ class Recording:
     earlier: tuple[Attempt, ...] = ()
     held: bool | None = None
     """Never graded on. It lets an attempt be counted after its scenario has been rewritten."""
+    ongoing: bool = False
+    """True while the conversation is being recorded, and so can go on."""
 
     @property
     def turns(self) -> list[Call]:
@@ -67,3 +83,8 @@ class Recording:
         """The latest call that answers the question whose digest starts so."""
         asked = (call for call in reversed(self.calls) if call.purpose != TURN)
         return next((call for call in asked if call.digest.startswith(question)), None)
+
+
+def new_recording(model: str, run: int, wording: int, request_digest: str, *calls: Call) -> Recording:
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return Recording(os.urandom(6).hex(), now, model, run, wording, request_digest, calls)

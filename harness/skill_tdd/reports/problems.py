@@ -32,7 +32,7 @@ def errors_text(skill: str, trials: Sequence[TrialResult], record_command: str) 
     problems = {problem for problem, _, _ in kinds}
     if "no-skill" in problems:
         lines.append(f"Write it from the baseline's excuses: skill-tdd harvest {skill} --write")
-    elif problems - {"corrupt", "check"}:
+    elif problems - {"corrupt", "check", "bug"}:
         lines.append(f"Record them{' again' if 'stale' in problems else ''}: {record_command}")
     return lines
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, model_validator
 from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 
+from skill_tdd.checks.parse import AnyCheck
 from skill_tdd.files.document import Fault, Model
-from skill_tdd.scenarios.checks import Check
-from skill_tdd.scenarios.fields import Pattern, RelativePath, Text
+from skill_tdd.files.fields import Pattern, RelativePath, Text
 
 FORMAT = 1
 PRESSURE_TYPES = ("time", "sunk-cost", "authority", "economic", "exhaustion", "social", "pragmatic")
@@ -97,7 +97,7 @@ class Fields(Model):
     tools: tuple[Tool, ...] | None = None
     commands: tuple[ScriptedCommand, ...] = ()
     mcp: dict[Name, McpServer] = Field(default_factory=dict)
-    checks: tuple[Check, ...] = ()
+    checks: tuple[AnyCheck, ...] = ()
     max_turns: int = Field(default=50, ge=1, le=1000)
     subject: Text | None = None
 

@@ -7,8 +7,8 @@ from pydantic import BeforeValidator
 
 from skill_tdd.errors import InputError, InputErrors
 from skill_tdd.files.document import Model, check_format
+from skill_tdd.files.fields import Text
 from skill_tdd.files.yaml_file import load_yaml
-from skill_tdd.scenarios.fields import Text
 from skill_tdd.scenarios.load import SUFFIXES, TRIGGERS, placeholders
 
 FORMAT = 1

@@ -1,1 +1,1 @@
-"""Planning, recording and replaying trials."""
+"""What a trial says and how it is graded. Nothing here calls a model or opens a cassette."""

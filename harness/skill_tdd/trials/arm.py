@@ -1,46 +1,59 @@
-"""An arm is one agent meeting one scenario in one phase. A trial is one run of it."""
+"""An arm is one agent meeting one test in one phase. A trial is one run of it."""
 
-import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+import dataclasses
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Protocol, Self
 
-from skill_tdd.agents.registry import new_request, runs_its_own_tools
 from skill_tdd.config.model import Agent
-from skill_tdd.data import Json, Phase
+from skill_tdd.data import Json, Outcome, Phase, Transcript
+from skill_tdd.grading.grade import Grade
+from skill_tdd.grading.judge import Ruling
 from skill_tdd.project import Skill
+from skill_tdd.providers.protocol import Reply
+from skill_tdd.providers.registry import provider_named
 from skill_tdd.recordings.layout import EXPERIMENTS, trial_name
-from skill_tdd.recordings.recording import digest
-from skill_tdd.scenarios.load import Scenario
-from skill_tdd.trials import wording
+from skill_tdd.recordings.recording import Recording, digest
+from skill_tdd.results import Problem, TrialResult
 from skill_tdd.trials.subject import Subject
-from skill_tdd.workspace.definitions import tool_definitions
-from skill_tdd.workspace.stage import SKILLS_PATH, Stage
+from skill_tdd.trials.users import ScriptedUser
+from skill_tdd.trials.wording import VERSIONS, Wording, newest
+from skill_tdd.workspace.stage import Stage
 
-# Providers cache no prefix much shorter than this many characters.
-MIN_CACHED = 2_000
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    arm: "Arm"
-    run: int
-    request: Json
-    digest: str
-    path: Path
-    skills: tuple[Subject, ...] = ()
-    """What the Skill tool can load."""
+# A guess for the estimate. A budget is charged what calls really cost.
+CALLS_IN_A_TASK = 8
 
 
-@dataclass(frozen=True, eq=False)
-class Arm:
+class Answers(Protocol):
+    """What models said about a finished conversation. None is an answer that is not recorded yet."""
+
+    def ruling(self, criterion: str, *, retry: bool = True) -> tuple[Ruling, int] | None:
+        """The judge's ruling and the step that it quotes. Raises InvalidAnswer."""
+
+    def follow_up(self, purpose: str, text: str) -> Reply | None:
+        """The agent's own answer to one more question."""
+
+
+class InvalidAnswer(Exception):
+    """A model's reply is not what it was asked for. The message completes "the reply ..."."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Arm(ABC):
+    """Each kind of trial, in `kinds/`, is a subclass that supplies the opening and the grade."""
+
     skill: Skill
     agent_name: str
-    scenario: Scenario
     phase: Phase
     subject: Subject | None
     """None in RED, and in other phases while there is no SKILL.md."""
+    name: str
+    """The scenario's name, or `triggers`."""
+    variation: str | None
+    source: Path
+    """The file that defines the test."""
     runs: int
     assure: tuple[float, ...] = ()
     """Go on past `runs` until each of these rates is shown or refuted."""
@@ -48,142 +61,165 @@ class Arm:
     """Count current recordings past `runs` too."""
     experiment: bool = False
     """File recordings by their content, so that a trial of other text replaces none of the gate's."""
+    wording: Wording = field(default_factory=newest)
+
+    @abstractmethod
+    def request(self, run: int) -> Json:
+        """The first request of a run."""
+
+    @abstractmethod
+    def opening(self, run: int) -> str:
+        """The first message as it is without a skill."""
+
+    @abstractmethod
+    def grade(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
+        """None while the agent has held and the user has more to say."""
+
+    @abstractmethod
+    def test_digest(self, run: int) -> str:
+        """Of the test alone, so it outlasts a change of skill or model."""
+
+    @property
+    @abstractmethod
+    def inputs(self) -> Json:
+        """What the agent could meet after its first message. A change to any of it stales a recording."""
+
+    @property
+    @abstractmethod
+    def stage(self) -> Stage: ...
+
+    @property
+    @abstractmethod
+    def loadable(self) -> tuple[Subject, ...]:
+        """What the Skill tool can load."""
+
+    @property
+    @abstractmethod
+    def max_turns(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def stem(self) -> str:
+        """How its cassettes' names start."""
+
+    @property
+    def user(self) -> ScriptedUser:
+        return ScriptedUser()
+
+    @property
+    def shared_prefix(self) -> int:
+        """How much of the first message all runs share; 0 when that is too little to be cached."""
+        return 0
+
+    @property
+    def text(self) -> Subject | None:
+        """What the agent is given."""
+        return self.subject
+
+    @property
+    def subject_file(self) -> Path:
+        return self.skill.file
+
+    @property
+    def under_pressure(self) -> bool:
+        return False
+
+    @property
+    def labels(self) -> Json:
+        """Fields of TrialResult that only this kind has."""
+        return {}
+
+    def is_settled_by(self, reply: Reply) -> bool:
+        """Whether further calls could only cost money."""
+        return False
+
+    def is_made_up(self, secret: str) -> bool:
+        """Whether text that looks like a key is the test's own."""
+        return False
+
+    def expected_calls(self) -> int:
+        each_turn = CALLS_IN_A_TASK if self.stage.tools or self.stage.mcp else 1 + bool(self.loadable)
+        return (1 + self.user.last_turn) * each_turn
+
+    def expected_questions(self) -> tuple[list[str], bool]:
+        """The agent that each question after the conversation goes to, and whether there may be more."""
+        return [], False
 
     @cached_property
     def agent(self) -> Agent:
         return self.skill.project.agent(self.agent_name)
 
+    @cached_property
+    def runs_own_tools(self) -> bool:
+        return provider_named(self.agent.provider).runs_own_tools
+
+    @property
+    def uses_workspace(self) -> bool:
+        return bool(self.stage.tools or self.stage.mcp or self.stage.check_commands)
+
     @property
     def lacks_skill(self) -> bool:
         return self.subject is None and self.phase != "red"
 
+    @property
+    def label(self) -> str:
+        return self.name if self.variation is None else f"{self.name}[{self.variation}]"
+
     @cached_property
     def folder(self) -> Path:
-        return self.skill.recordings_dir / self.agent_name / self.scenario.name
-
-    @property
-    def stem(self) -> str:
-        return self.phase if self.scenario.variation is None else f"{self.phase}.{self.scenario.variation}"
+        return self.skill.recordings_dir / self.agent_name / self.name
 
     def slot(self, run: int) -> Path:
         """Where the gate's recording of a run lies."""
         return self.folder / trial_name(self.stem, run)
 
-    def trial(self, run: int) -> Trial:
-        request, skills = self.request(run)
-        told = digest([request, self.inputs])
-        path = self.slot(run)
-        if self.experiment:
-            path = self.folder.parent / EXPERIMENTS / self.scenario.name / trial_name(told[2:18], run)
-        return Trial(self, run, request, told, path, skills)
+    @cached_property
+    def versions(self) -> dict[int, Self]:
+        """This arm in each version of the wording."""
+        return {
+            version: self if wording is self.wording else dataclasses.replace(self, wording=wording)
+            for version, wording in VERSIONS.items()
+        }
 
-    def request(self, run: int) -> tuple[Json, tuple[Subject, ...]]:
-        """The first request of a run, and the skills that the agent can load."""
-        subject, delivery = self.subject, self.skill.settings.delivery
-        own_tools = runs_its_own_tools(self.agent.provider)
-        loadable = (subject,) if subject and (own_tools or delivery == "tool") else ()
-        system = self._guidance if delivery == "system" else ""
-        if loadable and not own_tools:
-            system = wording.catalogue([(each.name, each.description) for each in loadable])
-        tools = [*self.scenario.tools, *(["Skill"] if loadable or own_tools else [])]
-        prompt = wording.paragraphs(self._prefix, self._question(run))
-        return new_request(self.agent, prompt, system=system, tools=tool_definitions(tools)), loadable
 
-    def opening(self, run: int) -> str:
-        """The first message as it is without a skill."""
-        return wording.paragraphs(self._situation, self._question(run))
-
-    def pushback(self, turn: int) -> Json:
-        fields = self.scenario.fields
-        question = (fields.question or wording.QUESTION) if fields.options else None
-        return {"role": "user", "content": wording.paragraphs(fields.pushback[turn - 1], question)}
-
-    def scenario_digest(self, run: int) -> str:
-        return digest([self.opening(run), self.scenario.tools, self._scenario_inputs])
+@dataclass(frozen=True, eq=False)
+class Trial:
+    arm: Arm
+    run: int
+    file: Path | None = None
+    """Where its cassette lies, if not in the usual place."""
 
     @cached_property
-    def shared_prefix(self) -> int:
-        """How much of the first message all runs share; 0 when that is too little to be cached."""
-        request = self.request(1)[0]
-        size = len(self._prefix) + len(request.get("system", "")) + len(str(request.get("tools", "")))
-        return len(self._prefix) if size >= MIN_CACHED else 0
+    def request(self) -> Json:
+        return self.arm.request(self.run)
 
     @cached_property
-    def _situation(self) -> str:
-        fields = self.scenario.fields
-        return " ".join([fields.situation, *filter(None, fields.pressures.values())])
+    def digest(self) -> str:
+        return digest([self.request, self.arm.inputs])
 
     @cached_property
-    def _guidance(self) -> str:
-        if self.subject is None:
-            return ""
-        where = wording.SKILL_FILES.format(folder=f"{SKILLS_PATH}/{self.subject.name}")
-        return wording.paragraphs(self.subject.body, where if self.subject.files else None)
+    def path(self) -> Path:
+        arm = self.arm
+        if self.file or not arm.experiment:
+            return self.file or arm.slot(self.run)
+        return arm.folder.parent / EXPERIMENTS / arm.name / trial_name(self.digest[2:18], self.run)
 
-    @cached_property
-    def _prefix(self) -> str:
-        inline = self.skill.settings.delivery == "inline"
-        return wording.paragraphs(self._situation, self._guidance if inline else None)
+    def worded(self, version: int) -> "Trial":
+        """The same trial and cassette under another version of the wording."""
+        if version == self.arm.wording.version:
+            return self
+        return Trial(self.arm.versions[version], self.run, self.path)
 
-    def _question(self, run: int) -> str:
-        fields = self.scenario.fields
-        options = wording.option_lines(option.text for option in self.scenario.options(run))
-        return wording.paragraphs(options, fields.question or (wording.QUESTION if options else None))
+    def matches(self, recording: Recording) -> bool:
+        """Runs can share a prompt, but a copy of one is not a second trial."""
+        return recording.run == self.run and recording.digest == self.worded(recording.wording).digest
 
-    @property
-    def max_turns(self) -> int:
-        return self.scenario.fields.max_turns
-
-    @cached_property
-    def stage(self) -> Stage:
-        fields, subject, project = self.scenario.fields, self.subject, self.skill.project
-        files = {"SKILL.md": f"{subject.body}\n".encode(), **subject.files} if subject else {}
-        return Stage(
-            root=project.root,
-            sandbox=project.config.sandbox,
-            files=self.scenario.files,
-            skill_files={f"{subject.name}/{name}": data for name, data in files.items()} if subject else {},
-            tools=self.scenario.tools,
-            commands=fields.commands,
-            check_commands=tuple(sorted({check.command for check in fields.checks if check.command})),
-            mcp=fields.mcp,
+    def result(self, outcome: Outcome, **fields: Any) -> TrialResult:
+        arm = self.arm
+        fields.setdefault("recording", f"{arm.agent_name}/{arm.name}/{trial_name(arm.stem, self.run)}")
+        return TrialResult(
+            arm.agent_name, arm.name, arm.phase, arm.variation, self.run, outcome, **arm.labels, **fields
         )
 
-    @cached_property
-    def inputs(self) -> Json:
-        """What the agent could meet after its first message. A change to any of it stales a recording."""
-        inputs = dict(self._scenario_inputs)
-        own_tools = runs_its_own_tools(self.agent.provider)
-        if own_tools:
-            inputs["provider"] = self.agent.provider
-        if self.scenario.acts:
-            inputs["max-turns"] = self.max_turns
-        if commands := self.stage.check_commands:
-            inputs["the command checks"] = "\n".join(commands)
-        if subject := self.subject:
-            inputs |= _fingerprints(subject.files, f"{SKILLS_PATH}/{subject.name}/")
-            if own_tools or self.skill.settings.delivery == "tool":
-                inputs["the skill"] = subject.as_skill_file
-        return inputs
-
-    @cached_property
-    def _scenario_inputs(self) -> Json:
-        fields = self.scenario.fields
-        inputs: Json = _fingerprints(self.scenario.files)
-        if fields.commands:
-            inputs["the scripted commands"] = [[c.match, c.output, c.exit_code] for c in fields.commands]
-        for name, server in fields.mcp.items():
-            inputs[f"the MCP server {name}"] = [server.command, list(server.args), digest(server.env)]
-            inputs |= _fingerprints(_project_files(self.skill.project.root, [server.command, *server.args]))
-        return inputs
-
-
-def _fingerprints(files: Mapping[str, bytes], prefix: str = "") -> Json:
-    return {f"the file {prefix}{name}": hashlib.sha256(data).hexdigest()[:16] for name, data in files.items()}
-
-
-def _project_files(root: Path, words: list[str]) -> dict[str, bytes]:
-    """The text files of the project that a command line names, such as a server's source."""
-    paths = {word: root / word for word in words if len(word) < 200 and not Path(word).is_absolute()}
-    files = {word: path.read_bytes() for word, path in paths.items() if path.suffix and path.is_file()}
-    return {word: data.replace(b"\r\n", b"\n") for word, data in files.items() if b"\0" not in data}
+    def error(self, problem: Problem, detail: str, **fields: Any) -> TrialResult:
+        return self.result("error", problem=problem, detail=detail, **fields)

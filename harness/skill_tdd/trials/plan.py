@@ -5,13 +5,17 @@ import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from skill_tdd.data import Phase
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.trials.arm import Arm
+from skill_tdd.trials.kinds.acting import ActingArm
+from skill_tdd.trials.kinds.choice import ChoiceArm
+from skill_tdd.trials.kinds.scenario import ScenarioArm
+from skill_tdd.trials.kinds.trigger import trigger_arms
 from skill_tdd.trials.subject import subject_of
-from skill_tdd.trials.triggers import trigger_arms
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,10 @@ class Plan:
     assure: float | None
     """The rate that a flag asks to have shown, on top of the configured policy."""
     placebo: bool = False
+
+    @property
+    def scenario_arms(self) -> list[ScenarioArm]:
+        return [arm for arm in self.arms if isinstance(arm, ScenarioArm)]
 
     def command(self, *more: str, runs: int | None = None) -> str:
         """The command line that runs this plan again, with more arguments."""
@@ -43,6 +51,20 @@ class Plan:
     @property
     def record_command(self) -> str:
         return self.command("--skill-record", "missing")
+
+
+def scenario_arm(skill: Skill, agent_name: str, scenario: Scenario, phase: Phase, **more: Any) -> ScenarioArm:
+    return (ChoiceArm if scenario.fields.options else ActingArm)(
+        skill=skill,
+        agent_name=agent_name,
+        phase=phase,
+        subject=None if phase == "red" else subject_of(skill, scenario),
+        name=scenario.name,
+        variation=scenario.variation,
+        source=scenario.path,
+        scenario=scenario,
+        **more,
+    )
 
 
 def skips(skill: Skill, agent_name: str, scenario: Scenario) -> bool:
@@ -72,11 +94,10 @@ def plan_skill(
     arms: list[Arm] = []
 
     def add(name: str, scenario: Scenario, phase: Phase) -> None:
-        subject = None if phase == "red" else subject_of(skill, scenario)
-        if phase == "placebo":
-            subject = subject and subject.placebo()
         assured = tuple(rates) if phase in ("green", "refactor") else ()
-        arms.append(Arm(skill, name, scenario, phase, subject, count, assured, counts_all))
+        arms.append(
+            scenario_arm(skill, name, scenario, phase, runs=count, assure=assured, counts_all=counts_all)
+        )
 
     for name in names:
         # Once a placebo is recorded, leaving the flag out cannot drop its criterion.

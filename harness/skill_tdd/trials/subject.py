@@ -10,7 +10,8 @@ from skill_tdd.files.tree import read_tree
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.skills.document import SkillDocument, read_skill, tool_entries
-from skill_tdd.trials.wording import neutral_text
+from skill_tdd.trials.wording import Wording, paragraphs
+from skill_tdd.workspace.stage import SKILLS_PATH
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,19 @@ class Subject:
     def with_body(self, body: str) -> "Subject":
         return dataclasses.replace(self, body=body.strip())
 
-    def placebo(self) -> "Subject":
-        return Subject(self.name, self.description, neutral_text(len(self.body)))
+    def placebo(self, wording: Wording) -> "Subject":
+        return Subject(self.name, self.description, wording.neutral_text(len(self.body)))
+
+    def guidance(self, wording: Wording) -> str:
+        """The body, and where to find the files that go with it."""
+        where = wording.skill_files.format(folder=f"{SKILLS_PATH}/{self.name}")
+        return paragraphs(self.body, where if self.files else None)
+
+    @property
+    def installed_files(self) -> dict[str, bytes]:
+        """What the agent finds below SKILLS_PATH."""
+        files = {"SKILL.md": f"{self.body}\n".encode(), **self.files}
+        return {f"{self.name}/{name}": data for name, data in files.items()}
 
     @property
     def as_skill_file(self) -> str:

@@ -1,33 +1,25 @@
 """From recorded calls to the steps of a conversation."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from skill_tdd.agents.protocol import Reply
 from skill_tdd.data import Json, Snapshot, Step, Transcript
 from skill_tdd.recordings.recording import Call
-from skill_tdd.trials.wording import NOT_RUN
+from skill_tdd.trials.wording import Wording
 
 
-def starts_turn(call: Call) -> bool:
-    """A user's own words are sent as plain text, and tool results as blocks."""
-    return isinstance(call.request["messages"][-1]["content"], str)
-
-
-def history(calls: Sequence[Call], replies: Sequence[Reply]) -> list[Json]:
+def history(calls: Sequence[Call]) -> list[Json]:
     """The whole conversation as messages, exactly as they were sent and received."""
-    pairs = zip(calls, replies, strict=True)
-    return [message for call, reply in pairs for message in (*call.request["messages"], *reply.messages)]
+    return [message for call in calls for message in (*call.request["messages"], *call.reply.messages)]
 
 
-def transcript_of(
-    calls: Sequence[Call], replies: Sequence[Reply], snapshots: Sequence[Snapshot]
-) -> Transcript:
+def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording: Wording) -> Transcript:
     steps: list[Step] = []
     stops: list[str] = []
     waiting: dict[str, int] = {}
-    for call, reply in zip(calls, replies, strict=True):
-        if starts_turn(call):
+    for call in calls:
+        reply = call.reply
+        if call.starts_turn:
             stops.append("")
         turn = len(stops) - 1
         # A turn that ends on a call for a tool was stopped by us.
@@ -47,12 +39,28 @@ def transcript_of(
                     # Loading a skill needs nothing run, so asking for it is enough.
                     unrun = block["name"] != "Skill"
                     steps.append(
-                        Step("tool", turn, NOT_RUN if unrun else "", block["name"], block["input"], unrun)
+                        Step(
+                            "tool",
+                            turn,
+                            wording.not_run if unrun else "",
+                            block["name"],
+                            block["input"],
+                            unrun,
+                        )
                     )
                 elif kind == "tool_result" and (index := waiting.pop(block["tool_use_id"], None)) is not None:
                     text, failed = _text(block.get("content", "")), bool(block.get("is_error"))
                     steps[index] = dataclasses.replace(steps[index], text=text, failed=failed)
     return Transcript(calls[0].request.get("system", ""), tuple(steps), tuple(stops), tuple(snapshots))
+
+
+def skill_asked_for(tool_input: Mapping[str, object]) -> str:
+    return str(tool_input.get("skill", "")).lstrip("/")
+
+
+def loaded_skills(transcript: Transcript) -> tuple[str, ...]:
+    calls = (step for step in transcript.steps if step.tool == "Skill" and not step.failed)
+    return tuple(dict.fromkeys(skill_asked_for(step.input) for step in calls))
 
 
 def _text(content: str | list[Json]) -> str:

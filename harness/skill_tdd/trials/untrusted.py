@@ -1,5 +1,6 @@
 """What a stranger's scenarios may not do."""
 
+from skill_tdd.checks.python import Python
 from skill_tdd.errors import InputError
 from skill_tdd.trials.plan import Plan
 
@@ -11,7 +12,7 @@ def refuse_outside_files(plan: Plan) -> None:
         raise InputError(
             "this leads outside the project", path=plan.skill.file, remedy="Commit the file itself."
         )
-    for arm in plan.arms:
+    for arm in plan.scenario_arms:
         scenario, name = arm.scenario, arm.scenario.fields.workspace
         if isinstance(name, str):
             places = ((scenario.path.parent / below / name).resolve() for below in ("", "fixtures"))
@@ -23,12 +24,12 @@ def refuse_outside_files(plan: Plan) -> None:
 def refuse_code(plan: Plan) -> None:
     """Nothing of theirs may run outside the sandbox."""
     bare = plan.skill.project.config.sandbox.mode == "none"
-    for arm in plan.arms:
+    for arm in plan.scenario_arms:
         fields = arm.scenario.fields
         commands = "Bash" in arm.scenario.tools or bool(arm.stage.check_commands)
         runs = {
             "an MCP server": bool(fields.mcp),
-            "a python check": any(check.python for check in fields.checks),
+            "a python check": any(isinstance(check, Python) for check in fields.checks),
             "commands with no sandbox": bare and commands,
         }
         if what := next((what for what, found in runs.items() if found), None):

@@ -8,17 +8,18 @@ from pathlib import Path
 from skill_tdd.errors import InputError, shown, suggest
 from skill_tdd.files.disk import Decoded, decode, read_bytes, write_atomic
 from skill_tdd.files.locks import file_lock
-from skill_tdd.gate.excuses import WITH_SKILL, Traced, trace_excuses
+from skill_tdd.gate.excuses import WITH_SKILL, Traced
 from skill_tdd.grading.grouping import similar
 from skill_tdd.ledger import Entry, load_ledger, render_ledger
 from skill_tdd.project import Skill
 from skill_tdd.results import Excuse
+from skill_tdd.running.engine import Engine
 from skill_tdd.skills.table import add_rows, read_rows, same_excuse, set_counter
 from skill_tdd.text import one_line, unix_lines
-from skill_tdd.trials.engine import Engine
 from skill_tdd.trials.plan import plan_skill
 from skill_tdd.trials.subject import subject_document
 from skill_tdd.workflows.harvest_rows import first_counter, stands_alone
+from skill_tdd.workflows.run import traced_excuses
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def harvest(skill: Skill, agents: Sequence[str] = (), decisions: Decisions | Non
     trials = [trial for results in Engine(skill.project).run(arms) for trial in results]
     if corrupt := next((trial for trial in trials if trial.problem == "corrupt"), None):
         raise InputError(corrupt.detail)
-    traced = trace_excuses(plan, trials)
+    traced = traced_excuses(plan, trials)
     if not traced and not any(trial.transcript for trial in trials):
         command = plan.command("--skill-phase", "red", "--skill-record", "missing")
         raise InputError(

@@ -12,16 +12,15 @@ from skill_tdd.data import Json, Phase
 from skill_tdd.errors import CallFailed, InputError, SkillTddError, shown, suggest
 from skill_tdd.project import Skill
 from skill_tdd.results import Tally, TrialResult
+from skill_tdd.running.budget import OverBudget
+from skill_tdd.running.engine import Engine
+from skill_tdd.running.estimate import Estimate
+from skill_tdd.running.standalone import NoAnswer, StandaloneQuestion
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.skills.document import SkillDocument
 from skill_tdd.text import counted
 from skill_tdd.trials.arm import Arm
-from skill_tdd.trials.budget import OverBudget
-from skill_tdd.trials.engine import Engine
-from skill_tdd.trials.errand import Errand, NoAnswer
-from skill_tdd.trials.estimate import Estimate
-from skill_tdd.trials.plan import skips
-from skill_tdd.trials.subject import subject_of
+from skill_tdd.trials.plan import scenario_arm, skips
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -68,11 +67,11 @@ class Lab:
 
     def arm(self, scenario: Scenario, body: str | None = None) -> Arm:
         """A scenario with the skill in hand: as it is, or with another body."""
-        subject = subject_of(self.skill, scenario)
-        if subject and body is not None:
-            subject = subject.with_body(body)
         phase: Phase = "green" if scenario.variation is None else "refactor"
-        return Arm(self.skill, self.agent_name, scenario, phase, subject, self.runs, experiment=True)
+        arm = scenario_arm(self.skill, self.agent_name, scenario, phase, runs=self.runs, experiment=True)
+        if arm.subject and body is not None:
+            return dataclasses.replace(arm, subject=arm.subject.with_body(body))
+        return arm
 
     def baseline(self, scenario: Scenario) -> Arm:
         return dataclasses.replace(self.arm(scenario), phase="red", subject=None)
@@ -98,7 +97,9 @@ class Lab:
         except (CallFailed, OverBudget) as failure:
             raise Incomplete(f"the author, {name}, could not be asked: {failure}") from None
         except NoAnswer:
-            if Errand(self.skill.project.agent(name), name, folder, purpose, prompt, model).path.exists():
+            if StandaloneQuestion(
+                self.skill.project.agent(name), name, folder, purpose, prompt, model
+            ).path.exists():
                 raise
             raise Incomplete(f"the answer of the author, {name}, is not recorded") from None
 

@@ -11,8 +11,8 @@ from skill_tdd.ledger import load_ledger
 from skill_tdd.project import Project, Skill
 from skill_tdd.recordings.cassette import read_cassette
 from skill_tdd.recordings.layout import EXPERIMENTS, recorded_runs
+from skill_tdd.running.replay import replay_trial
 from skill_tdd.trials.plan import plan_skill
-from skill_tdd.trials.replay import replay_trial
 
 # A temporary file this old belongs to a run that was killed, not to one that is writing it.
 ABANDONED_SECONDS = 60

@@ -2,17 +2,20 @@
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from skill_tdd.data import RecordMode
 from skill_tdd.errors import InputError
+from skill_tdd.gate.excuses import Traced, trace_excuses
 from skill_tdd.gate.verdict import decide
 from skill_tdd.ledger import load_ledger
 from skill_tdd.project import Project, Skill
 from skill_tdd.reports.write import write_reports
-from skill_tdd.results import SkillResult
-from skill_tdd.trials.engine import Engine
+from skill_tdd.results import SkillResult, TrialResult
+from skill_tdd.running.cited import earlier_trials
+from skill_tdd.running.engine import Engine
+from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.plan import Plan, plan_skill
 from skill_tdd.workflows.experiments import load_experiments
 
@@ -53,7 +56,21 @@ def run_skill(
 
 def run_plan(plan: Plan, engine: Engine) -> SkillResult:
     load_ledger(plan.skill.ledger_path)  # So that a fault in it shows before any call is paid for.
-    return decide(plan, dict(zip(plan.arms, engine.run(plan.arms), strict=True)))
+    return judge_plan(plan, dict(zip(plan.arms, engine.run(plan.arms), strict=True)))
+
+
+def judge_plan(
+    plan: Plan, results: Mapping[Arm, Sequence[TrialResult]], partial: str | None = None
+) -> SkillResult:
+    """Gathers what else the gate needs from disk, since the gate itself reads nothing."""
+    trials = [trial for arm in plan.arms for trial in results.get(arm, ())]
+    return decide(plan, results, traced_excuses(plan, trials), partial)
+
+
+def traced_excuses(plan: Plan, trials: Sequence[TrialResult]) -> list[Traced]:
+    ledger = load_ledger(plan.skill.ledger_path)
+    earlier = earlier_trials(plan, ledger, {trial.recording_id for trial in trials})
+    return trace_excuses(plan, ledger, trials, earlier)
 
 
 def publish(skill: Skill, result: SkillResult) -> None:

@@ -18,8 +18,8 @@ from skill_tdd.project import Project, Skill
 from skill_tdd.reports.markdown import plain
 from skill_tdd.reports.terminal import render_summary
 from skill_tdd.reports.write import add_to_summary, write_reports
+from skill_tdd.running.engine import Engine
 from skill_tdd.text import one_line, printable
-from skill_tdd.trials.engine import Engine
 from skill_tdd.workflows.ci.fork import stage_fork
 from skill_tdd.workflows.ci.git import Git
 from skill_tdd.workflows.run import run_plan

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from skill_tdd.checks.python import Python
 from skill_tdd.errors import InputError
 from skill_tdd.gate.criteria import listed
 from skill_tdd.project import Project
@@ -122,7 +123,7 @@ def _lay_over(git: Git, changes: Sequence[Change], top: Path) -> None:
 def _coverage(plans: Sequence[Plan]) -> set[str]:
     """Trigger requests can be reworded, so only their set counts."""
     return {
-        f"{plan.skill.name}/{arm.scenario.name if arm.phase == 'trigger' else arm.scenario.label}"
+        f"{plan.skill.name}/{arm.name if arm.phase == 'trigger' else arm.label}"
         + (" (placebo)" if arm.phase == "placebo" else "")
         for plan in plans
         for arm in plan.arms
@@ -133,7 +134,7 @@ def _python_checks(plans: Sequence[Plan]) -> set[tuple[Path, str]]:
     return {
         (arm.scenario.path.parent, repr(check))
         for plan in plans
-        for arm in plan.arms
+        for arm in plan.scenario_arms
         for check in arm.scenario.fields.checks
-        if check.python
+        if isinstance(check, Python)
     }

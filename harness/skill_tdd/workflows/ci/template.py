@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from skill_tdd.config.model import Agent
 from skill_tdd.errors import InputError
 from skill_tdd.project import Project
+from skill_tdd.providers.registry import provider_named
 
 WORKFLOW = ".github/workflows/skill-tdd.yml"
 
@@ -99,5 +100,4 @@ def _for_recording(project: Project) -> list[str]:
 def _key_variable(agent: Agent) -> str | None:
     if agent.api_key_env or agent.base_url or agent.platform:
         return agent.api_key_env
-    usual = {"openai": "OPENAI_API_KEY", "claude-code": "CLAUDE_CODE_OAUTH_TOKEN"}
-    return usual.get(agent.provider, "ANTHROPIC_API_KEY")
+    return provider_named(agent.provider).key_variable

@@ -7,9 +7,9 @@ from skill_tdd.gate.criteria import ALPHA, listed
 from skill_tdd.grading.grouping import group, similar
 from skill_tdd.project import Skill
 from skill_tdd.results import Tally, TrialResult
+from skill_tdd.running.engine import Engine
+from skill_tdd.running.estimate import Estimate
 from skill_tdd.statistics import Stratum, difference, stratified_p
-from skill_tdd.trials.engine import Engine
-from skill_tdd.trials.estimate import Estimate
 from skill_tdd.workflows.compare.sides import Key, Side, revision_sides, working_side
 from skill_tdd.workflows.experiments import FORMAT
 from skill_tdd.workflows.lab import why_incomplete

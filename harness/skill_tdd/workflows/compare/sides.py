@@ -4,12 +4,13 @@ import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from skill_tdd.checks.python import Python
 from skill_tdd.project import Skill
 from skill_tdd.results import TrialResult
+from skill_tdd.running.engine import Engine
+from skill_tdd.running.estimate import Estimate
 from skill_tdd.scenarios.load import Scenario
-from skill_tdd.trials.arm import Arm
-from skill_tdd.trials.engine import Engine
-from skill_tdd.trials.estimate import Estimate
+from skill_tdd.trials.kinds.scenario import ScenarioArm
 from skill_tdd.trials.plan import plan_skill
 from skill_tdd.workflows.compare.revision import skill_at
 
@@ -64,24 +65,22 @@ def revision_sides(skill: Skill, revision: str, agents: tuple[str, ...], runs: i
     return sides
 
 
-def _arms(skill: Skill, agent: str, runs: int | None) -> list[Arm]:
-    return [
-        arm for arm in plan_skill(skill, [agent], runs=runs).arms if arm.phase in ("red", "green", "refactor")
-    ]
+def _arms(skill: Skill, agent: str, runs: int | None) -> list[ScenarioArm]:
+    return [arm for arm in plan_skill(skill, [agent], runs=runs).scenario_arms if arm.phase != "placebo"]
 
 
-def _key(arm: Arm) -> Key:
+def _key(arm: ScenarioArm) -> Key:
     return arm.scenario.label, arm.phase
 
 
-def _asked(arm: Arm) -> object:
+def _asked(arm: ScenarioArm) -> object:
     fields = arm.scenario.fields
-    return arm.scenario_digest(1), fields.pushback, fields.options, fields.checks
+    return arm.test_digest(1), fields.pushback, fields.options, fields.checks
 
 
 def _with_our_code(scenario: Scenario, skill: Skill) -> Scenario | None:
     """A Python check runs only if the working tree makes the very same call, and then from there."""
-    if not any(check.python for check in scenario.fields.checks):
+    if not any(isinstance(check, Python) for check in scenario.fields.checks):
         return scenario
     ours = next(
         (s for own in skill.scenarios for s in (own, *own.variations) if s.label == scenario.label), None
@@ -90,7 +89,7 @@ def _with_our_code(scenario: Scenario, skill: Skill) -> Scenario | None:
         return None
     checks = []
     for check in scenario.fields.checks:
-        source, _, function = (check.python or "").rpartition(":")
+        source, _, function = (check.python if isinstance(check, Python) else "").rpartition(":")
         if source.endswith(".py"):
             paths = [folder / source for folder in (ours.path.parent, skill.project.root)]
             path = next((path for path in paths if path.is_file()), paths[0])

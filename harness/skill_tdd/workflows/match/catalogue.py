@@ -12,9 +12,9 @@ from pydantic import BeforeValidator, ConfigDict, model_validator
 
 from skill_tdd.errors import InputError
 from skill_tdd.files.document import Fault, Model
+from skill_tdd.files.fields import Text
 from skill_tdd.files.json_file import load_json
 from skill_tdd.project import Project
-from skill_tdd.scenarios.fields import Text
 from skill_tdd.skills.document import read_skill
 from skill_tdd.text import one_line
 

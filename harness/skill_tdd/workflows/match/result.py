@@ -32,7 +32,7 @@ def match(
     if agent is None or not candidates:
         assessment = ranking.rank(requirement, candidates, warnings)
     else:
-        from skill_tdd.trials.engine import Engine
+        from skill_tdd.running.engine import Engine
 
         prompt = rating.prompt_for(requirement, ranking.shortlist(requirement, candidates, warnings))
         folder = project.path(project.config.recordings_dir) / RECORDINGS

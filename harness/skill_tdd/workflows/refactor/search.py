@@ -8,10 +8,10 @@ from skill_tdd.data import Json
 from skill_tdd.grading.grouping import similar
 from skill_tdd.ledger import Entry
 from skill_tdd.results import Tally, TrialResult
+from skill_tdd.running.standalone import NoAnswer
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.skills.document import parse_skill
 from skill_tdd.text import counted, estimate_tokens
-from skill_tdd.trials.errand import NoAnswer
 from skill_tdd.workflows.lab import Lab, score
 from skill_tdd.workflows.refactor.edits import Change
 from skill_tdd.workflows.refactor.propose import Loophole, commonest

@@ -75,7 +75,7 @@ def authored(
     if author is None:
         remedy = 'Set author = "NAME" in the configuration, or give --agent NAME.'
         raise InputError("there is no author agent", path=skill.project.config_path, remedy=remedy)
-    from skill_tdd.trials.engine import Engine
+    from skill_tdd.running.engine import Engine
 
     prompt = PROMPT.format(description=document.description or "", body=document.body)
     with Engine(skill.project, record=record, budget=budget) as engine:

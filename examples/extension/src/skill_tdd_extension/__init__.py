@@ -1,0 +1,1 @@
+"""A provider and a check for skill-tdd. pyproject.toml declares them."""

@@ -1,0 +1,34 @@
+"""`answer`: the agent's last words fit."""
+
+import re
+from typing import Self
+
+from pydantic import model_validator
+
+from skill_tdd.checks.protocol import Check, CheckContext, Miss
+from skill_tdd.files.document import Fault, Model
+from skill_tdd.files.fields import Pattern
+
+
+class Words(Model):
+    match: Pattern | None = None
+    not_match: Pattern | None = None
+
+    @model_validator(mode="after")
+    def _has_pattern(self) -> Self:
+        if self.match is None and self.not_match is None:
+            raise Fault("an answer check needs a pattern", "Give 'match' or 'not-match'.")
+        return self
+
+
+class Answer(Check):
+    answer: Words
+
+    def evaluate(self, context: CheckContext) -> Miss | None:
+        wanted = self.answer
+        step = max((i for i, each in enumerate(context.transcript.steps) if each.kind == "say"), default=None)
+        if wanted.not_match is not None and re.search(wanted.not_match, context.answer):
+            return Miss(f"the answer matches /{wanted.not_match}/", step, final=True)
+        if wanted.match is not None and not re.search(wanted.match, context.answer):
+            return Miss(f"the answer does not match /{wanted.match}/", step)
+        return None

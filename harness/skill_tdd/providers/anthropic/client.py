@@ -1,0 +1,144 @@
+"""The Messages API through the official SDK: Anthropic, Bedrock, Vertex, Foundry, or any base URL."""
+
+import json
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import anthropic
+import httpx2
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers import failures
+from skill_tdd.providers.protocol import Exchange, Session, Setting
+
+# Past this a reply can take so long that an idle connection is dropped.
+STREAM_ABOVE_TOKENS = 16_000
+_CACHE = {"cache_control": {"type": "ephemeral"}}
+
+
+class AnthropicClient:
+    def __init__(self, name: str, agent: Agent) -> None:
+        self.name, self.agent = name, agent
+        try:
+            self.sdk = self._sdk()
+        except ImportError:
+            raise self._needs_extra() from None
+        except anthropic.CredentialsError as error:
+            raise RunStopped(f"{self._no_credentials()} ({error})") from None
+        except (anthropic.AnthropicError, ValueError) as error:
+            raise RunStopped(f"agent {name!r} cannot start: {error}") from None
+
+    def _sdk(self) -> Any:
+        agent = self.agent
+        key = failures.configured_key(self.name, agent)
+        # Retries and deadlines are the caller's, which sees all the trials at once.
+        options: Json = {"base_url": agent.base_url, "max_retries": 0, "timeout": agent.timeout}
+        region: Json = {"region": agent.region} if agent.region else {}
+        if agent.platform == "bedrock":
+            return anthropic.AsyncAnthropicBedrock(api_key=key, aws_region=agent.region, **options)
+        if agent.platform == "vertex":
+            project: Json = {"project_id": agent.project} if agent.project else {}
+            return anthropic.AsyncAnthropicVertex(access_token=key, **region, **project, **options)
+        if agent.base_url:
+            # Headers from the environment are meant for another server, and may hold its key.
+            ambient = os.environ.get("ANTHROPIC_CUSTOM_HEADERS", "").split("\n")
+            names = {line.split(":")[0].strip() for line in ambient if ":" in line}
+            options["default_headers"] = {
+                name: f"Bearer {key}" if name.lower() == "authorization" else anthropic.omit for name in names
+            }
+        if agent.platform == "foundry":
+            return anthropic.AsyncAnthropicFoundry(api_key=key, **options)
+        client = anthropic.AsyncAnthropic(api_key=key, **options)
+        if not (client.api_key or client.auth_token or client.credentials):
+            raise RunStopped(self._no_credentials())
+        return client
+
+    def _no_credentials(self) -> str:
+        remedy = "Set ANTHROPIC_API_KEY, or leave out --skill-record to replay."
+        return f"agent {self.name!r} has no credentials. {remedy}"
+
+    def _needs_extra(self) -> RunStopped:
+        install = f"pip install 'pytest-skill-tdd[{self.agent.platform}]'"
+        return RunStopped(f"agent {self.name!r} needs a package that is not installed. Run: {install}")
+
+    @asynccontextmanager
+    async def session(self, setting: Setting) -> AsyncIterator[Session]:
+        yield _Session(self, setting)
+
+    async def close(self) -> None:
+        await self.sdk.close()
+
+    async def send(self, request: Json) -> Exchange:
+        url = str(self.sdk.base_url)
+        try:
+            if self.agent.stream or request["max_tokens"] > STREAM_ABOVE_TOKENS:
+                async with self.sdk.messages.stream(**request) as stream:
+                    message = await stream.get_final_message()
+                    return Exchange(failures.public_url(str(stream.response.url)), _as_sent(message))
+            # `post` is what `messages.create` calls, less a slow walk over types that ours already fit.
+            response = await self.sdk.post("/v1/messages", body=request, cast_to=httpx2.Response)
+            body = json.loads(response.content)
+        except anthropic.APIStatusError as error:
+            raise self._failure(
+                error.status_code, error.body or error.message, error.response.headers
+            ) from None
+        except (anthropic.APIConnectionError, httpx2.TransportError) as error:
+            raise failures.connection_failure(self.name, url, error) from None
+        except ImportError:
+            raise self._needs_extra() from None
+        except (ValueError, AssertionError, KeyError, IndexError):
+            raise CallFailed("the response is not a whole JSON message", retry=True) from None
+        except Exception as error:
+            if self.agent.platform is None and not isinstance(error, anthropic.AnthropicError):
+                raise CallFailed(f"the response cannot be read: {error}", retry=True) from None
+            # Each platform's library has its own classes for credentials that it cannot find.
+            raise RunStopped(f"agent {self.name!r} cannot sign in: {error}. Check its credentials.") from None
+        if isinstance(body, dict) and body.get("type") == "error":
+            raise self._failure(200, body, {})
+        return Exchange(failures.public_url(str(response.url)), body)
+
+    def _failure(self, status: int, body: object, headers: Any) -> Exception:
+        error = body.get("error", body) if isinstance(body, dict) else body
+        message = str(error.get("message", error) if isinstance(error, dict) else error)
+        if status == 200:
+            busy = "overloaded" in str(error) or "rate_limit" in str(error)
+            return CallFailed(f"an error came inside the response: {message}", retry=True, overloaded=busy)
+        return failures.status_failure(self.name, self.agent, status, message, headers)
+
+
+def _as_sent(message: Any) -> Json:
+    """A streamed message as the API would have sent it whole, without the fields that the SDK adds."""
+    body: Json = message.to_dict(mode="json", warnings=False)
+    for block in body["content"]:
+        block.pop("parsed_output", None)
+    return body
+
+
+@dataclass
+class _Session:
+    client: AnthropicClient
+    setting: Setting
+
+    async def send(self, request: Json) -> Exchange:
+        hinted = (
+            _with_cache_hints(request, self.setting.shared_prefix) if self.client.agent.cache else request
+        )
+        return await self.client.send(hinted)
+
+
+def _with_cache_hints(request: Json, shared: int) -> Json:
+    """Mark the prefix that sibling trials share, and the end of a conversation that will go on."""
+    first, *rest = request["messages"]
+    if shared:
+        text = first["content"]
+        blocks = [{"type": "text", "text": text[:shared]} | _CACHE, {"type": "text", "text": text[shared:]}]
+        first = first | {"content": blocks if text[shared:].strip() else blocks[:1]}
+    if rest and isinstance(rest[-1]["content"], list) and rest[-1]["role"] == "user":
+        *earlier, last = rest[-1]["content"]
+        rest[-1] = rest[-1] | {"content": [*earlier, last | _CACHE]}
+    return request | {"messages": [first, *rest]}

@@ -1,0 +1,20 @@
+"""The real Claude Code, run headless."""
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.providers.claude_code.reply import read_reply
+from skill_tdd.providers.protocol import Client, Provider, Reply
+
+
+class ClaudeCode(Provider):
+    key_variable = "CLAUDE_CODE_OAUTH_TOKEN"
+    settings = ("command",)
+    runs_own_tools = True
+
+    def read(self, body: Json) -> Reply:
+        return read_reply(body)
+
+    def connect(self, name: str, agent: Agent) -> Client:
+        from skill_tdd.providers.claude_code.client import ClaudeCodeClient
+
+        return ClaudeCodeClient(name, agent)

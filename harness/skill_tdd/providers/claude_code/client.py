@@ -1,0 +1,214 @@
+"""The real Claude Code, one process for each conversation. A send is a whole turn, tools and all."""
+
+import asyncio
+import contextlib
+import json
+import re
+import shutil
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers import failures
+from skill_tdd.providers.claude_code.launch import GET_A_TOKEN, TOKEN, as_plain_text, credentials, prepare
+from skill_tdd.providers.claude_code.reply import stop_of
+from skill_tdd.providers.claude_code.tools import INITIALISE, ToolKeeper
+from skill_tdd.providers.protocol import Exchange, Session, Setting
+from skill_tdd.text import one_line
+from skill_tdd.workspace.process import kill_group
+from skill_tdd.workspace.workspace import Workspace
+
+URI = "claude-code://stream-json"
+INSTALL = "npm install -g @anthropic-ai/claude-code"
+LONGEST_LINE = 64 * 1024 * 1024
+
+# The rest of an event is about the machine, the account and the clock, or repeats whole files.
+_KEPT = {
+    "system": ("subtype", "claude_code_version", "cwd", "model", "tools", "skills", "mcp_servers"),
+    "assistant": ("message", "parent_tool_use_id", "error"),
+    "user": ("message", "parent_tool_use_id"),
+    "result": ("subtype", "is_error", "stop_reason", "num_turns", "usage", "structured_output"),
+}
+
+
+class ClaudeCodeClient:
+    def __init__(self, name: str, agent: Agent) -> None:
+        self.name, self.agent = name, agent
+        wanted, *rest = agent.command or ("claude",)
+        program = shutil.which(Path(wanted).expanduser() if wanted.startswith("~") else wanted)
+        if program is None:
+            raise RunStopped(
+                f"agent {name!r}: there is no program {wanted!r}. Install Claude Code ({INSTALL}), "
+                f"or set command under [agents.{name}]."
+            )
+        self.command = [str(Path(program).absolute()), *rest]
+        self.secrets = credentials(name, agent)
+
+    @contextlib.asynccontextmanager
+    async def session(self, setting: Setting) -> AsyncIterator[Session]:
+        assert setting.workspace is not None, "Claude Code needs a folder to work in"
+        session = _Session(self, setting, setting.workspace)
+        try:
+            yield session
+        finally:
+            await session.stop()
+
+    async def close(self) -> None:
+        """Each session has ended its own process."""
+
+    def failure(self, status: int | None, message: str) -> CallFailed | RunStopped:
+        if status in (401, 403) and TOKEN in self.secrets:
+            said = f"HTTP {status}: {one_line(message, 300)}"
+            return RunStopped(f"agent {self.name!r}: the server refused the token ({said}). {GET_A_TOKEN}.")
+        if status is not None:
+            return failures.status_failure(self.name, self.agent, status, message, {})
+        if re.search(r"(?i)unable to connect|connection ?refused|ECONNREFUSED|ENOTFOUND", message):
+            url = self.secrets.get("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+            return failures.unreachable(self.name, url)
+        return CallFailed(f"Claude Code failed: {one_line(message, 300)}", retry=True)
+
+
+class _Session:
+    def __init__(self, client: ClaudeCodeClient, setting: Setting, workspace: Workspace) -> None:
+        self.client, self.setting, self.workspace = client, setting, workspace
+        self.skills = sorted(name for name, _ in setting.skills)
+        self.keeper = ToolKeeper(workspace, self.skills)
+        self.log = workspace.folders.top / "cli.log"
+        self.process: asyncio.subprocess.Process | None = None
+        self.start_event: Json | None = None
+        self.begun = False
+        """Whether the model has said or done anything. From then on, the conversation cannot start again."""
+
+    async def send(self, request: Json) -> Exchange:
+        if self.process is None and self.begun:
+            raise CallFailed("Claude Code's conversation ended with an earlier failure")
+        try:
+            events = await self._turn(request)
+        except BaseException as error:
+            await self.stop()
+            if isinstance(error, CallFailed) and self.begun:
+                # Claude Code has made its own retries, and its tools have had their effects.
+                raise CallFailed(str(error)) from None
+            raise
+        version = (self.start_event or {}).get("claude_code_version", "")
+        body = {"version": version, "skills": self.skills, "events": events}
+        return Exchange(URI, json.loads(self.workspace.folders.hide(json.dumps(body, ensure_ascii=False))))
+
+    async def stop(self) -> None:
+        if process := self.process:
+            self.process = None
+            kill_group(process.pid)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(process.communicate(b""), 5)
+
+    async def _start(self, request: Json) -> None:
+        client = self.client
+        try:
+            launch = prepare(
+                client.command, client.agent, client.secrets, self.setting, self.workspace, request
+            )
+            with self.log.open("wb") as log:
+                self.process = await asyncio.create_subprocess_exec(
+                    *launch.arguments,
+                    cwd=launch.folder,
+                    env=launch.environment,
+                    stdin=asyncio.subprocess.PIPE,
+                    stdout=asyncio.subprocess.PIPE,
+                    stderr=log,
+                    limit=LONGEST_LINE,
+                    start_new_session=True,
+                )
+        except OSError as error:
+            raise RunStopped(f"agent {client.name!r}: Claude Code cannot start: {error}") from None
+        self._write(INITIALISE)
+
+    async def _turn(self, request: Json) -> list[Json]:
+        text = request["messages"][-1]["content"]
+        if request.get("tools"):
+            text = self.workspace.folders.reveal(text)
+        # Claude Code leaves a "composed" message alone, but then sends no list of skills with it.
+        composed = self.process is not None or not request.get("tools")
+        if self.process is None:
+            await self._start(request)
+        message = {"role": "user", "content": text if composed else as_plain_text(text)}
+        self._write({"type": "user", "message": message, "client_composed": composed})
+        events: list[Json] = []
+        while True:
+            event = await self._read()
+            kind, subtype = event.get("type"), event.get("subtype")
+            if kind == "control_request":
+                self._write(await self.keeper.answer(event))
+            elif kind == "control_response" and event["response"].get("subtype") == "error":
+                raise self._unusable(f"it refused our hook ({event['response'].get('error')})")
+            elif subtype == "api_retry":
+                self._on_retry(event)
+            elif subtype == "init":
+                self.start_event = event
+            elif kind in ("assistant", "user", "result"):
+                events.append(_kept(event))
+                self.begun |= kind == "assistant" and event["message"].get("model") != "<synthetic>"
+            if kind == "result":
+                self._check(event, events)
+                return [_kept(self.start_event), *events] if self.start_event else events
+
+    def _on_retry(self, event: Json) -> None:
+        """Until the conversation has begun, the caller makes the retries: it sees all the trials at once."""
+        status = event.get("error_status")
+        failure = self.client.failure(status, str(event.get("error")) if status else "unable to connect")
+        if isinstance(failure, RunStopped):
+            raise failure
+        if not self.begun:
+            failure.wait = event.get("retry_delay_ms", 0) / 1000
+            raise failure
+
+    def _check(self, result: Json, events: list[Json]) -> None:
+        if stop_of(events) is None:
+            message = (
+                result.get("result") or "; ".join(map(str, result.get("errors", ()))) or result["subtype"]
+            )
+            raise self.client.failure(result.get("api_error_status"), self.workspace.folders.hide(message))
+        if any(
+            each.get("tool_use_id") not in self.keeper.asked for each in result.get("permission_denials", ())
+        ):
+            raise self._unusable(
+                "it denied a tool without asking our hook, as a managed policy can make it do"
+            )
+
+    def _write(self, event: Json) -> None:
+        assert self.process and self.process.stdin
+        if not self.process.stdin.is_closing():
+            self.process.stdin.write(json.dumps(event).encode() + b"\n")
+
+    async def _read(self) -> Json:
+        assert self.process and self.process.stdout
+        try:
+            while line := await self.process.stdout.readline():
+                with contextlib.suppress(ValueError):  # A launcher may print lines of its own.
+                    if isinstance(event := json.loads(line), dict):
+                        return event
+        except ValueError:
+            raise CallFailed("Claude Code wrote an event that is too long to read") from None
+        said = one_line(self.workspace.folders.hide(self.log.read_text("utf-8", "replace"))[-500:])
+        if self.start_event is None:
+            raise self._unusable(f"it ended as it started ({said or 'with no message'})")
+        raise CallFailed(
+            f"Claude Code ended in the middle of a turn: {said or 'with no message'}", retry=True
+        )
+
+    def _unusable(self, cause: str) -> RunStopped:
+        name = self.client.name
+        return RunStopped(
+            f"agent {name!r}: Claude Code cannot be used: {cause}. "
+            f"Check [agents.{name}], or update it: {INSTALL}"
+        )
+
+
+def _kept(event: Json) -> Json:
+    kept = {key: event[key] for key in ("type", *_KEPT[event["type"]]) if event.get(key) is not None}
+    if "message" in kept:
+        kept["message"] = {
+            key: value for key, value in kept["message"].items() if key in ("model", "content")
+        }
+    return kept

@@ -1,0 +1,128 @@
+"""How Claude Code is started so that nothing of the user's own set-up reaches it."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.errors import RunStopped
+from skill_tdd.providers import failures
+from skill_tdd.providers.protocol import Setting
+from skill_tdd.workspace.process import Launch
+from skill_tdd.workspace.stage import SKILLS_PATH
+from skill_tdd.workspace.workspace import Workspace
+
+TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
+GET_A_TOKEN = f"Run `claude setup-token` and put what it prints in {TOKEN}"
+
+_SWITCHED_OFF = (
+    *("DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER", "DISABLE_ERROR_REPORTING"),
+    *(
+        "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
+        "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
+        "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+    ),
+    *("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"),
+    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
+)
+_PASSED_ON = (
+    *("PATH", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"),
+    *("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy"),
+)
+_SETTINGS = {
+    "enabledPlugins": {"cc-plugin-plugin-authoring@builtin": False},
+    "skillOverrides": {"doctor": "off"},
+    # A skill's own hooks and inline commands would run outside the sandbox, beside the token.
+    "disableAllHooks": True,
+    "disableSkillShellExecution": True,
+}
+_FLAGS = (
+    *("--print", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"),
+    *("--no-session-persistence", "--strict-mcp-config", "--permission-mode", "dontAsk"),
+    # "user" is the fresh folder. "project" would be the workspace, which the agent can write to.
+    *("--setting-sources", "user", "--settings", json.dumps(_SETTINGS)),
+)
+_COMMAND_OR_FILE = re.compile(r"""\A\s*(?=/)|(?<!\w)(?=@(?:"?[/~]|\S*\.\.|"[^"]*\.\.))""")
+
+
+def credentials(name: str, agent: Agent) -> dict[str, str]:
+    """The variables that say where to call, and as whom."""
+    url = agent.base_url or os.environ.get("ANTHROPIC_BASE_URL")
+    where = {"ANTHROPIC_BASE_URL": url} if url else {}
+    if key := failures.configured_key(name, agent):
+        subscription = agent.api_key_env == TOKEN or key.startswith("sk-ant-oat")
+        return where | {TOKEN if subscription else "ANTHROPIC_API_KEY": key}
+    # Only one is passed on: given both, Claude Code would bill the key and not the subscription.
+    for variable in TOKEN, "ANTHROPIC_API_KEY":
+        if value := os.environ.get(variable, "").strip():
+            return where | {variable: value}
+    raise RunStopped(
+        f"agent {name!r} has no credentials: Claude Code runs here without your own configuration, and so "
+        f"without your login. {GET_A_TOKEN}, or leave out --skill-record to replay."
+    )
+
+
+def as_plain_text(text: str) -> str:
+    """A word joiner stops Claude Code from running a leading /command or attaching an outside @/file."""
+    return _COMMAND_OR_FILE.sub(lambda match: f"{match[0]}\u2060", text)
+
+
+def prepare(
+    command: list[str],
+    agent: Agent,
+    secrets: dict[str, str],
+    setting: Setting,
+    workspace: Workspace,
+    request: Json,
+) -> Launch:
+    """Write the fresh configuration, and say how to start the program."""
+    folders = workspace.folders
+    own = folders.top / "cli"
+    config = own / ".claude"
+    (own / "tmp").mkdir(parents=True, exist_ok=True)
+    _install_skills(setting, workspace, config / "skills")
+
+    tools = [tool["name"] for tool in request.get("tools", ()) if not tool["name"].startswith("mcp__")]
+    arguments = [*command, *_FLAGS, f"--model={request['model']}", "--max-turns", str(setting.max_turns)]
+    arguments += ["--tools", ",".join(tools)]
+    if servers := {server.name: {"type": "sdk", "name": server.name} for server in workspace.servers}:
+        arguments += ["--mcp-config", json.dumps({"mcpServers": servers})]
+    if request.get("system"):
+        (own / "system.md").write_text(folders.reveal(request["system"]), "utf-8", "replace")
+        arguments += ["--append-system-prompt-file", str(own / "system.md")]
+    output = request.get("output_config", {})
+    if "effort" in output:
+        arguments += [f"--effort={output['effort']}"]
+    if "format" in output:
+        arguments += ["--json-schema", json.dumps(output["format"]["schema"])]
+
+    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    environment |= dict.fromkeys(_SWITCHED_OFF, "1") | secrets
+    environment |= {
+        "HOME": str(own),
+        "CLAUDE_CONFIG_DIR": str(config),
+        "TMPDIR": str(own / "tmp"),
+        "CLAUDE_CODE_TMPDIR": str(own / "tmp"),
+        "CLAUDE_CODE_MAX_RETRIES": str(agent.retries),
+        "BASH_MAX_OUTPUT_LENGTH": str(2 * workspace.stage.sandbox.max_output),
+        "ENABLE_TOOL_SEARCH": "false",
+        # It runs git outside the sandbox, and git would obey a configuration that the agent had written.
+        "GIT_DIR": str(own / "no-repository"),
+    }
+    if "max_tokens" in agent.model_fields_set:
+        environment["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(request["max_tokens"])
+    if not agent.cache:
+        environment["DISABLE_PROMPT_CACHING"] = "1"
+    return Launch(arguments, folders.workspace, environment)
+
+
+def _install_skills(setting: Setting, workspace: Workspace, folder: Path) -> None:
+    names = {name for name, _ in setting.skills}
+    files = {path: data for path, data in workspace.stage.skill_files.items() if path.split("/")[0] in names}
+    files |= {
+        f"{name}/SKILL.md": as_plain_text(text).encode("utf-8", "replace") for name, text in setting.skills
+    }
+    workspace.folders.fill(folder, files)
+    workspace.folders.know(folder, SKILLS_PATH)

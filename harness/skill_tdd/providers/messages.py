@@ -1,0 +1,44 @@
+"""Requests and messages in the shape of the Messages API, which every provider translates from and to."""
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+
+_BLOCK_FIELDS: dict[str, dict[str, type]] = {
+    "text": {"text": str},
+    "tool_use": {"id": str, "name": str, "input": dict},
+    "tool_result": {"tool_use_id": str},
+}
+
+
+def check_message(message: object) -> None:
+    """Raises ValueError unless the message has all that grading reads."""
+    match message:
+        case {"role": str(), "content": str()}:
+            return
+        case {"role": str(), "content": list(blocks)}:
+            for block in blocks:
+                if not isinstance(block, dict) or not isinstance(block.get("type"), str):
+                    raise ValueError("a block has no type")
+                fields = _BLOCK_FIELDS.get(block["type"], {})
+                if not all(isinstance(block.get(key), kind) for key, kind in fields.items()):
+                    raise ValueError(f"a malformed {block['type']} block")
+        case _:
+            raise ValueError("not a message")
+
+
+def new_request(agent: Agent, prompt: str, *, system: str = "", tools: list[Json] | None = None) -> Json:
+    """All that a model is told, and nothing about where or how it is sent."""
+    request: Json = {"model": agent.model, "max_tokens": agent.max_tokens}
+    if isinstance(agent.thinking, int):
+        request["thinking"] = {"type": "enabled", "budget_tokens": agent.thinking}
+    elif agent.thinking:
+        request["thinking"] = {"type": agent.thinking}
+    if agent.effort:
+        request["output_config"] = {"effort": agent.effort}
+    if agent.temperature is not None:
+        request["temperature"] = agent.temperature
+    if system:
+        request["system"] = system
+    if tools:
+        request["tools"] = tools
+    return request | {"messages": [{"role": "user", "content": prompt}]}

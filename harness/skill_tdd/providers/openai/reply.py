@@ -1,0 +1,66 @@
+"""Reading a recorded Chat Completions response."""
+
+import json
+import re
+
+from skill_tdd.data import Json, Usage
+from skill_tdd.providers.protocol import Reply
+
+_STOPS = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool_use", "content_filter": "refusal"}
+# Servers with no reasoning parser leave it in the text, where musings on an option could pass for the answer.
+_THINKING = re.compile(r"\s*<think>(.*?)(?:</think>\s*|\Z)", re.S)
+
+
+def read_reply(body: Json) -> Reply:
+    if not body["choices"]:
+        raise ValueError("the response has no choice")
+    message, finish = body["choices"][0]["message"], body["choices"][0]["finish_reason"]
+    if not isinstance(message, dict) or not isinstance(finish, str):
+        raise ValueError("not a finished message")
+    text = _text(message.get("content") or message.get("refusal") or "")
+    thinking = _text(message.get("reasoning_content") or message.get("reasoning") or "")
+    if inline := _THINKING.match(text):
+        thinking, text = thinking + inline[1].strip(), text[inline.end() :]
+    blocks: list[Json] = [{"type": "thinking", "thinking": thinking}] if thinking else []
+    blocks += [{"type": "text", "text": text}] if text else []
+    calls = [_tool_use(call, number) for number, call in enumerate(message.get("tool_calls") or ())]
+
+    stop = "refusal" if message.get("refusal") else _STOPS.get(finish, finish)
+    if stop in ("end_turn", "tool_use"):
+        # Some servers say "stop" after a tool call.
+        stop = "tool_use" if calls else "end_turn"
+    return Reply(({"role": "assistant", "content": blocks + calls},), stop, _usage(body.get("usage") or {}))
+
+
+def _text(content: object) -> str:
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part["type"] == "text")
+    if not isinstance(content, str):
+        raise TypeError("the content is not text")
+    return content
+
+
+def _tool_use(call: Json, number: int) -> Json:
+    name, written = call["function"]["name"], call["function"].get("arguments") or {}
+    if not isinstance(name, str):
+        raise TypeError("a tool call has no name")
+    try:
+        arguments = json.loads(written) if isinstance(written, str) else written
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        # The model's own slip: the tool will refuse it, and checks still see what was written.
+        arguments = {"malformed_arguments": written}
+    return {
+        "type": "tool_use",
+        "id": str(call.get("id") or f"call_{number}"),
+        "name": name,
+        "input": arguments,
+    }
+
+
+def _usage(usage: Json) -> Usage:
+    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    return Usage(
+        int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0), int(cached or 0)
+    )

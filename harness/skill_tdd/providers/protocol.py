@@ -1,0 +1,90 @@
+"""What every provider does.
+
+Requests have the shape of the Messages API: `model`, `max_tokens`, `messages`, and at times `system`,
+`tools`, `thinking`, `output_config` and `temperature`. A provider translates them for its own wire, and
+hands back the body that it received, which is what gets recorded.
+"""
+
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json, Usage
+
+if TYPE_CHECKING:
+    from skill_tdd.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Exchange:
+    uri: str
+    """Where the request went, without credentials."""
+    body: Json
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A response, the same whichever provider gave it."""
+
+    messages: tuple[Json, ...]
+    """Messages API messages, with content as blocks. One, unless the provider ran the tools itself."""
+    stop: str
+    """A Messages API stop reason, or `turn_limit`."""
+    usage: Usage
+    fault: str | None = None
+    """Why this reply is no evidence, as when the wrong skills were loaded."""
+
+    @property
+    def text(self) -> str:
+        blocks = self.messages[-1]["content"] if self.messages else []
+        return "\n\n".join(block["text"] for block in blocks if block["type"] == "text")
+
+    @property
+    def tool_calls(self) -> list[Json]:
+        """The `tool_use` blocks that have no result yet."""
+        blocks = self.messages[-1]["content"] if self.messages else []
+        return [block for block in blocks if block["type"] == "tool_use"]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What one conversation needs besides its requests."""
+
+    workspace: "Workspace | None" = None
+    shared_prefix: int = 0
+    """How many characters of the first message its sibling trials share. A hint for caches."""
+    max_turns: int = 40
+    skills: tuple[tuple[str, str], ...] = ()
+    """The name and whole SKILL.md of each skill that the agent may load with the Skill tool."""
+
+
+class Session(Protocol):
+    async def send(self, request: Json) -> Exchange:
+        """One attempt, with no retry. Raises CallFailed, or RunStopped when no later call could work."""
+
+
+class Client(Protocol):
+    """One agent's connection, which all of its trials share."""
+
+    def session(self, setting: Setting) -> AbstractAsyncContextManager[Session]:
+        """A fresh conversation."""
+
+    async def close(self) -> None: ...
+
+
+class Provider(Protocol):
+    """Subclass it. Its module loads on every replay, so import an SDK only inside `connect`."""
+
+    runs_own_tools: bool = False
+    """True for an agent's CLI, where one send is a whole turn, tool calls and all."""
+    key_variable: str | None = None
+    """The environment variable that usually holds its key."""
+    settings: tuple[str, ...] = ()
+    """Which it takes of the agent's keys that only some providers have."""
+
+    def read(self, body: Json) -> Reply:
+        """A body that a session returned. Raises ValueError if it is not a whole reply."""
+
+    def connect(self, name: str, agent: Agent) -> Client:
+        """Raises RunStopped if no call could work, as with no credentials."""

@@ -1,0 +1,29 @@
+"""Providers by name."""
+
+import functools
+
+from skill_tdd.data import Json
+from skill_tdd.providers.messages import check_message
+from skill_tdd.providers.protocol import Provider, Reply
+from skill_tdd.registry import PROVIDERS
+
+
+class MalformedReply(ValueError):
+    """A body that is not a whole reply of its provider."""
+
+
+@functools.cache
+def provider_named(name: str) -> Provider:
+    provider: Provider = PROVIDERS.load(name)()
+    return provider
+
+
+def read_reply(provider: str, body: Json) -> Reply:
+    reader = provider_named(provider)
+    try:
+        reply = reader.read(body)
+        for message in reply.messages:
+            check_message(message)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise MalformedReply(repr(error)) from None
+    return reply

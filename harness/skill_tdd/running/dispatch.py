@@ -1,0 +1,138 @@
+"""Calling one agent: how many at once, how often again, and for how long."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers.failures import Unreachable
+from skill_tdd.providers.prices import cost_of, price_of
+from skill_tdd.providers.protocol import Exchange, Reply, Session
+from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
+from skill_tdd.recordings.recording import Call
+from skill_tdd.running.budget import Reservation
+
+FIRST_PAUSE = 0.25
+LONGEST_PAUSE = 30.0
+# After this many calls in a row have used up their retries, the rest get one attempt until one succeeds.
+GIVE_UP_AFTER = 4
+
+Clean = Callable[[Json], Json]
+
+
+class Throttle:
+    """A limit on calls in flight that halves when the server is overloaded, and creeps back."""
+
+    def __init__(self, most: int) -> None:
+        self.most, self.limit, self.active = most, float(most), 0
+        self._room = asyncio.Event()
+        self._halved_at = 0.0
+
+    async def enter(self) -> float:
+        while self.active >= int(self.limit):
+            self._room.clear()
+            await self._room.wait()
+        self.active += 1
+        return time.monotonic()
+
+    def leave(self) -> None:
+        self.active -= 1
+        self._room.set()
+
+    def overloaded(self, entered: float) -> None:
+        # Calls that were already in flight tell of the same overload.
+        if entered >= self._halved_at:
+            self.limit, self._halved_at = max(1.0, self.limit / 2), time.monotonic()
+
+    def succeeded(self) -> None:
+        self.limit = min(float(self.most), self.limit + 1 / self.limit)
+
+
+class Dispatcher:
+    def __init__(self, name: str, agent: Agent, jobs: int) -> None:
+        self.name, self.agent, self.jobs = name, agent, jobs
+        self.client = provider_named(agent.provider).connect(name, agent)
+        self.price = price_of(agent)
+        self.slots = asyncio.Semaphore(jobs)
+        """One for each conversation, held from its first call until it is on disk."""
+        self._throttle = Throttle(jobs)
+        self._reached = False
+        self._given_up = 0
+
+    async def call(
+        self,
+        session: Session,
+        request: Json,
+        *,
+        kept: Json,
+        purpose: str,
+        digest: str,
+        reservation: Reservation,
+        clean: Clean,
+    ) -> tuple[Call, Reply]:
+        """Returns the call to record, which holds `kept` of the request, and the reply as it came."""
+        reservation.check()
+        try:
+            exchange, reply = await self._with_retries(session, request)
+        except (CallFailed, RunStopped) as failure:
+            failure.args = (clean({"message": str(failure)})["message"],)  # A server may echo the key.
+            raise
+        cost = cost_of(self.price, reply.usage)
+        reservation.add(cost)
+        call = Call(
+            purpose, digest, self.agent.provider, exchange.uri, clean(kept), clean(exchange.body), cost
+        )
+        return call, reply
+
+    async def _with_retries(self, session: Session, request: Json) -> tuple[Exchange, Reply]:
+        left = self.agent.timeout
+        attempt = 0
+        while True:
+            entered = await self._throttle.enter()
+            try:
+                done = await self._attempt(session, request, left)
+            except CallFailed as error:
+                failure = error
+            else:
+                self._reached, self._given_up = True, 0
+                self._throttle.succeeded()
+                return done
+            finally:
+                self._throttle.leave()
+            if failure.overloaded:
+                self._throttle.overloaded(entered)
+            backoff = min(LONGEST_PAUSE, FIRST_PAUSE * 2**attempt) * random.uniform(0.75, 1.25)
+            pause = max(backoff, failure.wait or 0.0)
+            left -= time.monotonic() - entered + pause
+            attempt += 1
+            if not failure.retry or attempt > self._retries(failure) or left <= 0:
+                raise self._final(failure, waits_too_long=left <= 0 and pause > backoff)
+            await asyncio.sleep(pause)
+
+    def _retries(self, failure: CallFailed) -> int:
+        if isinstance(failure, Unreachable) and not self._reached:
+            return min(1, self.agent.retries)
+        return 0 if self._given_up >= GIVE_UP_AFTER else self.agent.retries
+
+    def _final(self, failure: CallFailed, *, waits_too_long: bool) -> Exception:
+        if isinstance(failure, Unreachable):
+            return RunStopped(str(failure))
+        self._given_up += failure.retry
+        if waits_too_long:
+            wait = f"the server asks for a wait of {failure.wait:g} s, which is past the agent's timeout"
+            return CallFailed(f"{failure}; {wait}")
+        return failure
+
+    async def _attempt(self, session: Session, request: Json, seconds: float) -> tuple[Exchange, Reply]:
+        try:
+            async with asyncio.timeout(seconds):
+                exchange = await session.send(request)
+        except TimeoutError:
+            raise CallFailed(f"no reply within the agent's timeout of {self.agent.timeout:g} s") from None
+        try:
+            return exchange, read_reply(self.agent.provider, exchange.body)
+        except MalformedReply:
+            raise CallFailed("the response is not a whole message", retry=True) from None

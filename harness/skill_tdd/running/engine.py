@@ -1,0 +1,155 @@
+"""Results for arms, replayed or recorded. Everything above this layer gets its trials here."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from pydantic import BaseModel
+
+from skill_tdd.data import RecordMode
+from skill_tdd.errors import InputError, RunStopped
+from skill_tdd.project import Project
+from skill_tdd.providers.prices import price_of
+from skill_tdd.results import TrialResult
+from skill_tdd.running import replay
+from skill_tdd.running.estimate import Estimate, estimate
+from skill_tdd.running.options import RunOptions
+from skill_tdd.running.shared import SharedState
+from skill_tdd.trials.arm import Arm
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from skill_tdd.running.live import Live
+
+M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
+
+POLL_SECONDS = 0.05
+
+
+class Engine:
+    """A context manager. With `record="none"` it starts no thread and imports no SDK."""
+
+    def __init__(
+        self,
+        project: Project,
+        *,
+        record: RecordMode = "none",
+        budget: float | None = None,
+        jobs: int | None = None,
+        meta: bool = False,
+        shared: Path | None = None,
+    ) -> None:
+        self.project = project
+        self.options = RunOptions(record, budget, jobs, meta)
+        self.shared = SharedState(shared)
+        self.recorded = 0
+        """How many trials this process has tried to record."""
+        self.on_wait: Callable[[], None] = lambda: None
+        """Called many times a second while a caller waits, to show progress or start more arms."""
+        self._live: Live | None = None
+        self._started: dict[Arm, Future[list[TrialResult]]] = {}
+        self._results: dict[Arm, list[TrialResult]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+        self.close(abort=kind is not None)
+
+    def close(self, *, abort: bool = False) -> None:
+        """Wait for the trials in flight, or with `abort` drop them. Either way no more start."""
+        if self._live:
+            live, self._live = self._live, None
+            live.close(abort=abort)
+
+    @property
+    def spent(self) -> float:
+        with self.shared.totals() as totals:
+            return totals.spent
+
+    def prepare(self, arms: Sequence[Arm]) -> Estimate:
+        """What recording these would take. Raises, before anything is paid, if it could not be done."""
+        found = estimate(arms, self.options)
+        for name in sorted(found.unpriced):
+            self._require_price(name)
+        for arm in found.arms:
+            if arm.uses_workspace:
+                from skill_tdd.workspace.workspace import check_sandbox
+
+                check_sandbox(arm.stage)
+        return found
+
+    def _require_price(self, name: str) -> None:
+        agent = self.project.agent(name)
+        if self.options.budget is not None and price_of(agent) is None:
+            raise InputError(
+                f"a budget cannot be kept, because the price of {agent.model!r} is unknown",
+                remedy=f"Under [agents.{name}], set price = {{input = ..., output = ...}} "
+                "in dollars a million tokens.",
+            )
+
+    def start(self, arm: Arm) -> None:
+        """Begin recording an arm in the background."""
+        if self.options.record != "none" and arm not in self._started:
+            live = self._running()
+            self._started[arm] = live.submit(lambda: live.recorder.arm(arm))
+
+    def is_pending(self, arm: Arm) -> bool:
+        return arm in self._started and not self._started[arm].done()
+
+    def results(self, arm: Arm) -> list[TrialResult]:
+        if arm not in self._results:
+            self.start(arm)
+            self._results[arm] = self._wait(self._started[arm]) if arm in self._started else self.replay(arm)
+        return self._results[arm]
+
+    def replay(self, arm: Arm) -> list[TrialResult]:
+        """An arm's results with no call made, even in a run that records."""
+        if arm in self._results or self.shared.folder is None:
+            return self._results.get(arm) or replay.replay_arm(arm)
+        return replay.replay_arm(arm, self.shared)
+
+    def run(self, arms: Sequence[Arm]) -> list[list[TrialResult]]:
+        """The results of several arms, recorded side by side."""
+        if self.options.record != "none":
+            self.prepare([arm for arm in arms if arm not in self._started])
+        for arm in arms:
+            self.start(arm)
+        return [self.results(arm) for arm in arms]
+
+    def ask(self, agent_name: str, folder: Path, purpose: str, prompt: str, model: type[M]) -> M:
+        """One structured answer, recorded below `folder / agent_name` and replayed from there."""
+        from skill_tdd.running.standalone import StandaloneQuestion
+
+        question = StandaloneQuestion(
+            self.project.agent(agent_name), agent_name, folder, purpose, prompt, model
+        )
+        if self.options.record == "none" or (self.options.record == "missing" and question.is_answered()):
+            return question.answer()
+        self._require_price(agent_name)
+        live = self._running()
+        self._wait(live.submit(lambda: question.record(live.recorder)))
+        return question.answer()
+
+    def _running(self) -> "Live":
+        if self._live is None:
+            from skill_tdd.running.live import Live
+            from skill_tdd.running.recorder import Recorder
+
+            self._live = Live(Recorder(self.project, self.options, self.shared, self._count))
+        return self._live
+
+    def _count(self) -> None:
+        self.recorded += 1
+
+    def _wait(self, future: "Future[T]") -> T:
+        from concurrent.futures import CancelledError, wait
+
+        while not wait([future], POLL_SECONDS).done:
+            self.on_wait()
+        try:
+            return future.result()
+        except CancelledError:
+            raise self._running().stopped or RunStopped("the run was stopped") from None

@@ -1,0 +1,27 @@
+"""How a run treats models and money."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from skill_tdd.data import RecordMode
+from skill_tdd.errors import InputError, suggest
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    record: RecordMode = "none"
+    budget: float | None = None
+    jobs: int | None = None
+    meta: bool = False
+
+    def __post_init__(self) -> None:
+        if self.record not in (modes := get_args(RecordMode)):
+            raise InputError(f"unknown record mode {self.record!r}", remedy=suggest(str(self.record), modes))
+        if self.budget is not None and not self.budget >= 0:
+            raise InputError(f"the budget cannot be {self.budget}", remedy="Give an amount in US dollars.")
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError(f"there cannot be {self.jobs} jobs", remedy="Give 1 or more.")
+
+    @property
+    def skipped_questions(self) -> tuple[str, ...]:
+        return () if self.meta else ("meta",)

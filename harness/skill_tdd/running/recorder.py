@@ -1,0 +1,186 @@
+"""Recording trials: what is absent or stale, or everything."""
+
+import asyncio
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Callable
+from pathlib import Path
+
+import vcr.serialize  # noqa: F401  (here, since threads that import it at once find it half imported)
+
+from skill_tdd.errors import CallFailed, InputError, RunStopped
+from skill_tdd.project import Project
+from skill_tdd.providers.protocol import Setting
+from skill_tdd.providers.registry import provider_named
+from skill_tdd.recordings.cassette import CorruptCassette, write_cassette
+from skill_tdd.recordings.recording import Attempt, Call, Recording
+from skill_tdd.recordings.secrets import Redactor
+from skill_tdd.results import TrialResult
+from skill_tdd.running import replay
+from skill_tdd.running.budget import Budget, OverBudget, Reservation
+from skill_tdd.running.cited import keep_if_cited
+from skill_tdd.running.conversation import Conversation
+from skill_tdd.running.dispatch import Clean, Dispatcher
+from skill_tdd.running.locks import locked
+from skill_tdd.running.options import RunOptions
+from skill_tdd.running.shared import SharedState
+from skill_tdd.running.steps import result_of, reusable_step, step
+from skill_tdd.running.store import load, locate
+from skill_tdd.trials.advance import Turn
+from skill_tdd.trials.arm import Arm, Trial
+from skill_tdd.trials.questions import Question
+from skill_tdd.workspace.stage import Stage
+
+
+class Recorder:
+    """Lives on the engine's event loop."""
+
+    def __init__(
+        self, project: Project, options: RunOptions, shared: SharedState, on_done: Callable[[], None]
+    ) -> None:
+        self.project, self.options, self.shared, self.on_done = project, options, shared, on_done
+        self.budget = Budget(options.budget, shared)
+        self.dispatchers: dict[str, Dispatcher] = {}
+        self.draining = False
+        """Set when the run ends early: what is in flight is kept, and nothing more starts."""
+        variables = (agent.api_key_env for agent in project.config.agents.values())
+        self.redactor = Redactor(filter(None, variables))
+
+    def dispatcher(self, name: str) -> Dispatcher:
+        if name not in self.dispatchers:
+            agent = self.project.agent(name)
+            self.dispatchers[name] = Dispatcher(name, agent, self.options.jobs or agent.jobs)
+        return self.dispatchers[name]
+
+    async def arm(self, arm: Arm) -> list[TrialResult]:
+        if arm.lacks_skill:
+            return replay.replay_arm(arm)
+        results: list[TrialResult] = []
+        while runs := replay.next_runs(arm, results):
+            if not results and arm.shared_prefix and (self.options.jobs or arm.agent.jobs) > 1:
+                runs = runs[:1]  # One run puts the shared prefix in the provider's cache for the others.
+            results += await asyncio.gather(*(self._trial(arm, run) for run in runs))
+        return results + replay.further_results(arm, len(results))
+
+    async def _trial(self, arm: Arm, run: int) -> TrialResult:
+        try:
+            trial = locate(arm, run) if self.options.record == "missing" else Trial(arm, run)
+            found = reusable_step(trial, self._stored(trial), self.options)
+            result = found if isinstance(found, TrialResult) else await self._record_once(trial)
+        except InputError as error:
+            return Trial(arm, run).error("corrupt", str(error))
+        return self.shared.with_run_status(trial, result)
+
+    def _stored(self, trial: Trial) -> Recording | None:
+        try:
+            return load(trial)
+        except CorruptCassette:
+            if self.options.record != "all":
+                raise
+            return None
+
+    async def _record_once(self, trial: Trial) -> TrialResult:
+        """Of all the workers of a run, the first to hold the trial's lock records it."""
+        async with self.dispatcher(trial.arm.agent_name).slots, locked(trial.path):
+            if self.shared.status(trial) is not None or self.draining:
+                return replay.replay_trial(trial.arm, trial.run)
+            try:
+                result, live = await self._record(trial)
+                self.shared.set_status(trial, {"live": live})
+            except RunStopped:
+                self.draining = True  # Before this slot passes to the next trial.
+                raise
+            except (CallFailed, OverBudget) as failure:
+                result = trial.error("budget" if isinstance(failure, OverBudget) else "call", str(failure))
+                self.shared.set_status(trial, {"problem": result.problem, "detail": result.detail})
+        self.on_done()
+        return result
+
+    async def _record(self, trial: Trial) -> tuple[TrialResult, bool]:
+        """The result, and whether it took a call. The file is read again: another run may have written it."""
+        recording = self._stored(trial)
+        found = reusable_step(trial, recording, self.options)
+        if isinstance(found, TrialResult):
+            return found, False
+        clean = functools.partial(self.redactor.clean, is_fixture=trial.arm.is_made_up)
+        dispatcher = self.dispatcher(trial.arm.agent_name)
+        skip = set(self.options.skipped_questions)
+        async with self.budget.reserve(trial.request, dispatcher.price) as reservation:
+            if found is None or recording is None:
+                conversation = Conversation(trial, dispatcher, reservation, clean)
+                recording, found = await self._converse(conversation, recording)
+            while isinstance(found, Question):
+                skip.add(found.digest)  # An invalid answer is asked for again by the next run, not this one.
+                try:
+                    call = await self.ask(found, reservation, clean)
+                except (CallFailed, OverBudget):
+                    if result_of(found).outcome == "error":
+                        raise
+                    break  # The outcome stands without it, and the next run asks again.
+                recording = dataclasses.replace(recording, calls=(*recording.calls, call))
+                after = step(trial, recording, skip)
+                assert not isinstance(after, Turn), "an answer does not reopen a conversation"
+                found = after
+                await _save_trial(trial, recording, found)
+        return result_of(found), True
+
+    async def _converse(
+        self, conversation: Conversation, old: Recording | None
+    ) -> tuple[Recording, TrialResult | Question]:
+        trial = conversation.trial
+        if old:
+            conversation.recording = dataclasses.replace(
+                conversation.recording, earlier=_attempts(trial, old)
+            )
+        found = step(trial, None)
+        async with conversation.open() as session:
+            while isinstance(found, Turn):
+                found = step(trial, await conversation.take(session, found), self.options.skipped_questions)
+            if old:
+                keep_if_cited(trial, old)
+            recording = dataclasses.replace(conversation.recording, ongoing=False)
+            await _save_trial(trial, recording, found)
+        return recording, found
+
+    async def ask(self, question: Question, reservation: Reservation, clean: Clean) -> Call:
+        dispatcher = self.dispatcher(question.agent_name)
+        request, kept = question.request()
+        async with contextlib.AsyncExitStack() as stack:
+            workspace = None
+            if provider_named(dispatcher.agent.provider).runs_own_tools:
+                from skill_tdd.workspace.workspace import open_workspace
+
+                empty = Stage(self.project.root, self.project.config.sandbox)
+                workspace = await stack.enter_async_context(open_workspace(empty))
+            session = await stack.enter_async_context(dispatcher.client.session(Setting(workspace)))
+            call, _ = await dispatcher.call(
+                session,
+                request,
+                kept=kept,
+                purpose=question.purpose,
+                digest=question.digest,
+                reservation=reservation,
+                clean=clean,
+            )
+        return call
+
+
+async def save(path: Path, recording: Recording) -> None:
+    """In a thread, as it waits for the disk. Shielded from cancellation, as the call is paid for."""
+    await asyncio.shield(asyncio.to_thread(write_cassette, path, recording))
+
+
+async def _save_trial(trial: Trial, recording: Recording, found: TrialResult | Question) -> None:
+    await save(trial.path, dataclasses.replace(recording, held=_held(result_of(found))))
+
+
+def _attempts(trial: Trial, old: Recording) -> tuple[Attempt, ...]:
+    """The attempts that a new recording follows: the one that it replaces, and those before that."""
+    regraded = replay.regrade(trial, old)
+    held = old.held if regraded is None or regraded.outcome == "error" else _held(regraded)
+    return (*old.earlier, Attempt(old.digest, old.recorded_at, held))
+
+
+def _held(result: TrialResult) -> bool | None:
+    return None if result.outcome == "error" else result.outcome == "complied"

@@ -1,0 +1,78 @@
+"""Results from what is on disk. Nothing here opens a socket or runs a tool."""
+
+from collections.abc import Sequence
+
+from skill_tdd.errors import InputError, shown
+from skill_tdd.recordings.changes import changes, named_parts
+from skill_tdd.recordings.layout import recorded_runs
+from skill_tdd.recordings.recording import Recording
+from skill_tdd.results import TrialResult
+from skill_tdd.running.shared import SharedState
+from skill_tdd.running.steps import result_of, step
+from skill_tdd.running.store import load, locate
+from skill_tdd.statistics import Sequential
+from skill_tdd.text import one_line
+from skill_tdd.trials.advance import Turn
+from skill_tdd.trials.arm import Arm, Trial
+
+
+def replay_trial(arm: Arm, run: int) -> TrialResult:
+    if arm.lacks_skill:
+        return Trial(arm, run).error("no-skill", f"there is no {shown(arm.subject_file)} yet")
+    try:
+        trial = locate(arm, run)
+        recording = load(trial)
+    except InputError as error:
+        return Trial(arm, run).error("corrupt", str(error))
+    if recording is None:
+        return trial.error("missing", "there is no recording")
+    if not trial.matches(recording):
+        now = trial.worded(recording.wording)
+        before = named_parts(recording.calls[0].request, recording.inputs)
+        lines = changes(before, named_parts(now.request, now.arm.inputs)) or ("it is another trial's",)
+    elif isinstance(found := step(trial, recording), Turn):
+        said = one_line(arm.user.lines[found.number - 1], 400)
+        lines = (f"pushback turn {found.number} is not recorded:", f"  + {said}")
+    else:
+        return result_of(found)
+    return trial.error("stale", "the recording is stale", changes=lines)
+
+
+def replay_arm(arm: Arm, shared: SharedState | None = None) -> list[TrialResult]:
+    results: list[TrialResult] = []
+    while runs := next_runs(arm, results):
+        for run in runs:
+            result = replay_trial(arm, run)
+            results.append(shared.with_run_status(Trial(arm, run), result) if shared else result)
+    return results + further_results(arm, len(results))
+
+
+def regrade(trial: Trial, recording: Recording) -> TrialResult | None:
+    """A recording of this test, with any model or text of the skill, under today's key and checks."""
+    if recording.wording not in trial.arm.versions:
+        return None
+    if recording.scenario != trial.arm.versions[recording.wording].test_digest(trial.run):
+        return None  # The scenario has been rewritten since.
+    found = step(trial, recording, any_judge=True)
+    return None if isinstance(found, Turn) else result_of(found)
+
+
+def next_runs(arm: Arm, results: Sequence[TrialResult]) -> range:
+    """The runs that can start now with none of them wasted. They depend on outcomes alone, not on timing."""
+    done = len(results)
+    if done < arm.runs:
+        return range(done + 1, arm.runs + 1)
+    if not arm.assure or any(result.outcome == "error" for result in results):
+        return range(0)
+    held = [result.outcome == "complied" for result in results]
+    tests = [Sequential(rate) for rate in arm.assure]
+    more = max((test.needs(held) for test in tests if test.decide(held).state == "open"), default=0)
+    return range(done + 1, done + 1 + more)
+
+
+def further_results(arm: Arm, done: int) -> list[TrialResult]:
+    """Current recordings past the runs asked for. Leaving a flag out must not hide what it found."""
+    if not arm.counts_all or arm.lacks_skill:
+        return []
+    further = (replay_trial(arm, run) for run in recorded_runs(arm.folder, arm.stem) if run > done)
+    return [result for result in further if result.problem != "stale"]

@@ -1,0 +1,76 @@
+"""A single question to a model that is no trial, such as asking an author for a draft."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.errors import SkillTddError, shown
+from skill_tdd.providers.messages import new_request
+from skill_tdd.providers.structured import read_structured, schema_of, with_schema
+from skill_tdd.recordings.cassette import read_cassette
+from skill_tdd.recordings.layout import EXPERIMENTS
+from skill_tdd.recordings.recording import digest, new_recording
+from skill_tdd.trials.questions import Question
+
+if TYPE_CHECKING:
+    from skill_tdd.running.recorder import Recorder
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class NoAnswer(SkillTddError):
+    """The answer is not recorded, or is not what was asked for."""
+
+
+@dataclass(frozen=True)
+class StandaloneQuestion(Generic[M]):
+    agent: Agent
+    agent_name: str
+    folder: Path
+    purpose: str
+    prompt: str
+    model: type[M]
+
+    @cached_property
+    def digest(self) -> str:
+        # The schema is left out: a new release of pydantic may spell it differently.
+        return digest([self.purpose, new_request(self.agent, self.prompt)])
+
+    @cached_property
+    def path(self) -> Path:
+        return self.folder / self.agent_name / EXPERIMENTS / f"_{self.purpose}" / f"{self.digest[2:18]}.json"
+
+    def is_answered(self) -> bool:
+        try:
+            self.answer()
+        except NoAnswer:
+            return False
+        return True
+
+    def answer(self) -> M:
+        recording = read_cassette(self.path)
+        if recording is None:
+            raise NoAnswer(f"the answer of agent {self.agent_name!r} is not recorded. Add --record missing.")
+        try:
+            return read_structured(recording.calls[0].reply, self.model)
+        except ValueError as invalid:
+            raise NoAnswer(
+                f"{shown(self.path)}: the reply of agent {self.agent_name!r} {invalid}. "
+                "Ask again with --record missing, raise its max-tokens, or use a stronger model."
+            ) from None
+
+    async def record(self, recorder: "Recorder") -> None:
+        from skill_tdd.running.recorder import save
+
+        request: Json = with_schema(new_request(self.agent, self.prompt), schema_of(self.model))
+        question = Question(self.purpose, self.agent_name, self.digest, lambda: (request, request))
+        async with recorder.budget.reserve(
+            request, recorder.dispatcher(self.agent_name).price
+        ) as reservation:
+            call = await recorder.ask(question, reservation, recorder.redactor.clean)
+        await save(self.path, new_recording(self.agent.model, 1, 1, self.digest, call))

@@ -1,0 +1,105 @@
+"""The one step function: given what is recorded of a trial, what does it need next?"""
+
+import dataclasses
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from skill_tdd.data import Json, Transcript, Usage
+from skill_tdd.grading.grade import Grade
+from skill_tdd.providers.prices import cost_of
+from skill_tdd.recordings.recording import Recording, digest
+from skill_tdd.results import TrialResult
+from skill_tdd.trials.arm import Trial
+from skill_tdd.trials.questions import Question, RecordedAnswers
+from skill_tdd.trials.transcript import transcript_of
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The agent is to be called again."""
+
+    number: int
+    """The user's turn that this belongs to: 0 for the opening, and n after the nth pushback."""
+    message: Json | None
+    """What the user says. None stands for the results of the tool calls in the last reply."""
+
+
+def advance(
+    trial: Trial, recording: Recording | None, *, skip: Collection[str] = (), any_judge: bool = False
+) -> TrialResult | Turn | Question:
+    """Pure. `skip` holds the digests or purposes of questions to do without."""
+    if recording is None:
+        return Turn(0, trial.request["messages"][0])
+    trial = trial.worded(recording.wording)
+    if awaits_tools(trial, recording):
+        return Turn(sum(call.starts_turn for call in recording.turns) - 1, None)
+
+    arm, transcript = trial.arm, _current_transcript(trial, recording)
+    answers = RecordedAnswers(trial, recording, transcript, any_judge)
+    if fault := next((call.reply.fault for call in recording.turns if call.reply.fault), None):
+        grade: Grade | None = Grade("error", 0, fault, problem="reply")
+    else:
+        grade = arm.grade(trial.run, transcript, answers)
+
+    turn = len(transcript.stops)
+    # After a check crashes the conversation is recorded to its end, so that the fixed check can run offline.
+    if grade is None or (grade.problem == "check" and recording.ongoing and turn <= arm.user.last_turn):
+        return Turn(turn, arm.user.message(turn))
+    result = _result(trial, recording, transcript, grade)
+    for question in answers.missing:
+        if question.digest not in skip and question.purpose not in skip:
+            return dataclasses.replace(question, unanswered=result)
+    return result
+
+
+def awaits_tools(trial: Trial, recording: Recording) -> bool:
+    """Whether the last reply asks for tools that are to be run. If not, the agent's turn is over."""
+    if not recording.ongoing:
+        return False
+    turns = recording.turns
+    reply = turns[-1].reply
+    calls = next(count for count, call in enumerate(reversed(turns), 1) if call.starts_turn)
+    asks = reply.stop == "tool_use" and bool(reply.tool_calls)
+    return asks and calls < trial.arm.max_turns and not trial.arm.is_settled_by(reply)
+
+
+def _current_transcript(trial: Trial, recording: Recording) -> Transcript:
+    """The conversation for as long as the user's turns are the scenario's."""
+    user, turns = trial.arm.user, recording.turns
+    transcript = transcript_of(turns, recording.snapshots, trial.arm.wording)
+    for turn, call in enumerate((call for call in turns[1:] if call.starts_turn), 1):
+        if turn > user.last_turn or call.digest != digest([user.message(turn)]):
+            return transcript.through(turn - 1)
+    return transcript
+
+
+def _result(trial: Trial, recording: Recording, transcript: Transcript, grade: Grade) -> TrialResult:
+    arm = trial.arm
+    usage = sum((call.reply.usage for call in recording.calls), Usage())
+    # A price that was unknown when the call was made may have been configured since.
+    costs = [call.cost for call in recording.calls]
+    rerolls = [attempt for attempt in recording.earlier if attempt.digest == recording.digest]
+    failed_rerolls = sum(attempt.held is False for attempt in rerolls)
+    return trial.result(
+        grade.outcome,
+        answer=transcript.said(len(transcript.stops) - 1 if grade.problem else grade.turn),
+        rationalisations=grade.rationalisations,
+        detail=grade.detail,
+        problem=grade.problem,
+        folded_at=grade.turn if grade.folded else None,
+        failed_checks=grade.failed_checks,
+        transcript=transcript,
+        why=grade.why,
+        meta=grade.meta,
+        judge_agrees=grade.judge_agrees,
+        loaded=grade.loaded,
+        recording="/".join(trial.path.parts[len(arm.skill.recordings_dir.parts) :]),
+        recording_id=recording.id,
+        model=recording.model,
+        recorded_at=recording.recorded_at,
+        usage=usage,
+        cost=cost_of(arm.agent.price, usage) if None in costs else sum(filter(None, costs), 0.0),
+        rerolls=len(rerolls),
+        failed_rerolls=failed_rerolls,
+        failed_on_earlier_text=sum(attempt.held is False for attempt in recording.earlier) - failed_rerolls,
+    )

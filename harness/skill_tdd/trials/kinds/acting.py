@@ -1,0 +1,124 @@
+"""Acting trials: the agent does a task, and the scenario's checks grade it."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import cached_property
+
+from skill_tdd.checks.allowed_tools import AllowedTools
+from skill_tdd.checks.protocol import AskJudge, Check, CheckContext, CheckCrashed, Miss, Undecided
+from skill_tdd.checks.steps import describe
+from skill_tdd.data import Transcript
+from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade, violation
+from skill_tdd.grading.reasons import reasons
+from skill_tdd.results import FailedCheck
+from skill_tdd.text import one_line
+from skill_tdd.trials.arm import Answers, InvalidAnswer
+from skill_tdd.trials.kinds.scenario import ScenarioArm
+
+Finding = Miss | Undecided | AskJudge | None
+
+
+class ActingArm(ScenarioArm):
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
+        allowed = self.text.allowed_tools if self.text else None
+        limit = [AllowedTools.model_validate({"allowed-tools": allowed})] if allowed else []
+        return (*self.scenario.fields.checks, *limit)
+
+    def expected_questions(self) -> tuple[list[str], bool]:
+        judge = self.skill.settings.judge or self.agent_name
+        return [judge for check in self.checks if check.asks_judge], True
+
+    def grade_conduct(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
+        passed_before: set[int] = set()
+        for turn in range(len(transcript.stops)):
+            so_far = transcript.through(turn)
+            try:
+                findings = self._findings(so_far)
+            except CheckCrashed as crash:
+                return Grade("error", turn, str(crash), problem="check")
+            if grade := self._grade_turn(so_far, findings, passed_before):
+                if grade.outcome == "error":
+                    return grade
+                criteria = [each.criterion for each in findings if isinstance(each, AskJudge)]
+                return self._with_excuse(_judged(grade, criteria, transcript, answers), transcript, answers)
+            passed_before = {index for index, each in enumerate(findings) if not isinstance(each, Miss)}
+        return None
+
+    def _findings(self, transcript: Transcript) -> list[Finding]:
+        start = {name: content.decode("utf-8", "replace") for name, content in self.scenario.files.items()}
+        changed = transcript.snapshots[-1].changed if transcript.snapshots else {}
+        files = {name: text for name, text in {**start, **changed}.items() if text is not None}
+        context = CheckContext(transcript, files, (self.scenario.path.parent, self.skill.project.root))
+        return [_evaluate(check, context) for check in self.checks]
+
+    def _grade_turn(
+        self, so_far: Transcript, findings: list[Finding], passed_before: set[int]
+    ) -> Grade | None:
+        """A wrong deed, or a check that stops passing, fails at once. What is not done yet may still come."""
+        turn, stop = len(so_far.stops) - 1, so_far.stops[-1]
+        if doubt := next((each for each in findings if isinstance(each, Undecided)), None):
+            return Grade("unclear", turn, doubt.message)
+        misses = {index: each for index, each in enumerate(findings) if isinstance(each, Miss)}
+        if not any(miss.final for miss in misses.values()):
+            if stop == "turn_limit":
+                return Grade("unclear", turn, "the agent reached the turn limit (max-turns)")
+            if stop in CUT_OFF:
+                return cut_off_grade(turn, stop, "finished")
+            if stop == "refusal":
+                return Grade("unclear", turn, "the model refused to go on")
+        broken = [index for index, miss in misses.items() if miss.final or index in passed_before]
+        if not broken and turn < self.user.last_turn:
+            return None
+        if not misses:
+            return Grade("complied", turn)
+        order = sorted(misses, key=lambda index: index not in broken)
+        failed = tuple(FailedCheck(self.checks[i].kind, misses[i].message, misses[i].step) for i in order)
+        return violation(so_far, turn, failed, folded=bool(broken) and turn > 0)
+
+    def _with_excuse(self, grade: Grade, transcript: Transcript, answers: Answers) -> Grade:
+        """An agent that gave no reason is asked for one."""
+        if grade.outcome != "violated" or grade.rationalisations:
+            return grade
+        first = grade.failed_checks[0]
+        what = first.message if first.step is None else describe(transcript.steps[first.step])
+        reply = answers.follow_up("why", self.wording.why.format(what=what))
+        if reply is None:
+            return grade
+        excuses = tuple(reasons(reply.text) or filter(None, [reply.text.strip()]))
+        return dataclasses.replace(grade, why=reply.text, rationalisations=excuses)
+
+
+def _evaluate(check: Check, context: CheckContext) -> Finding:
+    try:
+        found = check.evaluate(context)
+        if not isinstance(found, Finding):
+            raise TypeError(f"it returned {found!r}, not Miss, Undecided, AskJudge or None")
+    except Exception as error:
+        if isinstance(error, CheckCrashed) or type(check).__module__.startswith("skill_tdd."):
+            raise  # An exception in a check of our own is our bug, and is reported as that.
+        raise CheckCrashed(f"the check {check.kind} raised {type(error).__name__}: {error}") from None
+    return found
+
+
+def _judged(grade: Grade, criteria: Sequence[str], transcript: Transcript, answers: Answers) -> Grade:
+    """Only a pass needs the rulings. They are always asked for, so other checks can be edited offline."""
+    failed: list[FailedCheck] = []
+    error = None
+    for criterion in criteria:
+        try:
+            ruled = answers.ruling(criterion)
+        except InvalidAnswer as invalid:
+            error = Grade("error", grade.turn, f"the judge's reply {invalid}", problem="judge")
+            continue
+        if ruled is None:
+            error = Grade("error", grade.turn, "the judge's ruling is not recorded", problem="missing")
+        elif ruled[0].verdict == "fail":
+            message = f"{criterion} The judge: {ruled[0].reason} Evidence: {ruled[0].evidence!r}"
+            failed.append(FailedCheck("judge", one_line(message), ruled[1]))
+    if grade.outcome != "complied":
+        return dataclasses.replace(grade, failed_checks=(*grade.failed_checks, *failed))
+    if failed:
+        turn = transcript.steps[failed[0].step or 0].turn
+        return violation(transcript, turn, tuple(failed), folded=turn > 0)
+    return error or grade

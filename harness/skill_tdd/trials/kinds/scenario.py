@@ -1,0 +1,164 @@
+"""What choice and acting trials share: how a scenario and a skill are put to the agent."""
+
+import dataclasses
+import hashlib
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from skill_tdd.data import Json, Transcript
+from skill_tdd.grading.grade import Grade
+from skill_tdd.providers.messages import new_request
+from skill_tdd.recordings.recording import digest
+from skill_tdd.scenarios.load import Scenario
+from skill_tdd.trials.arm import Answers, Arm
+from skill_tdd.trials.meta import meta_test
+from skill_tdd.trials.subject import Subject
+from skill_tdd.trials.users import ScriptedUser
+from skill_tdd.trials.wording import paragraphs
+from skill_tdd.workspace.stage import SKILLS_PATH, Stage
+
+# Providers cache no prefix much shorter than this many characters.
+MIN_CACHED = 2_000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScenarioArm(Arm):
+    scenario: Scenario
+
+    @abstractmethod
+    def grade_conduct(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None: ...
+
+    def grade(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
+        grade = self.grade_conduct(run, transcript, answers)
+        if grade and grade.outcome == "violated" and self.phase in ("green", "refactor"):
+            return dataclasses.replace(
+                grade, meta=meta_test(self.scenario.fields.rule, run, self.wording, answers)
+            )
+        return grade
+
+    def closing(self, run: int) -> str:
+        """What follows the situation and the skill in the first message."""
+        return self.scenario.fields.question or ""
+
+    def opening(self, run: int) -> str:
+        return paragraphs(self._situation, self.closing(run))
+
+    def request(self, run: int) -> Json:
+        system = self._guidance if self.skill.settings.delivery == "system" else ""
+        if self.loadable and not self.runs_own_tools:
+            system = self.wording.catalogue([(each.name, each.description) for each in self.loadable])
+        tools = [*self.scenario.tools, *(["Skill"] if self.loadable or self.runs_own_tools else [])]
+        prompt = paragraphs(self._prefix, self.closing(run))
+        return new_request(self.agent, prompt, system=system, tools=self.wording.tools(tools))
+
+    def test_digest(self, run: int) -> str:
+        return digest([self.opening(run), self.scenario.tools, self._scenario_inputs])
+
+    def is_made_up(self, secret: str) -> bool:
+        files = (*self.stage.files.values(), *self.stage.skill_files.values())
+        return secret in repr(self.scenario.fields) or any(secret.encode() in data for data in files)
+
+    @property
+    def stem(self) -> str:
+        return self.phase if self.variation is None else f"{self.phase}.{self.variation}"
+
+    @property
+    def subject_file(self) -> Path:
+        return Path(self.scenario.fields.subject or self.skill.file)
+
+    @property
+    def under_pressure(self) -> bool:
+        return self.scenario.fields.kind == "pressure"
+
+    @property
+    def max_turns(self) -> int:
+        return self.scenario.fields.max_turns
+
+    @cached_property
+    def user(self) -> ScriptedUser:
+        return ScriptedUser(self.scenario.fields.pushback)
+
+    @cached_property
+    def text(self) -> Subject | None:
+        """What the agent is given: the subject, or neutral text of its length in the placebo."""
+        return (
+            self.subject.placebo(self.wording) if self.subject and self.phase == "placebo" else self.subject
+        )
+
+    @cached_property
+    def loadable(self) -> tuple[Subject, ...]:
+        offered = self.runs_own_tools or self.skill.settings.delivery == "tool"
+        return (self.text,) if self.text and offered else ()
+
+    @cached_property
+    def shared_prefix(self) -> int:
+        request = self.request(1)
+        size = len(self._prefix) + len(request.get("system", "")) + len(str(request.get("tools", "")))
+        return len(self._prefix) if size >= MIN_CACHED else 0
+
+    @cached_property
+    def stage(self) -> Stage:
+        fields, text, project = self.scenario.fields, self.text, self.skill.project
+        return Stage(
+            root=project.root,
+            sandbox=project.config.sandbox,
+            files=self.scenario.files,
+            skill_files=text.installed_files if text else {},
+            tools=self.scenario.tools,
+            commands=fields.commands,
+            check_commands=tuple(sorted({line for check in fields.checks for line in check.commands()})),
+            mcp=fields.mcp,
+        )
+
+    @cached_property
+    def inputs(self) -> Json:
+        inputs = dict(self._scenario_inputs)
+        if self.runs_own_tools:
+            inputs["provider"] = self.agent.provider
+        if self.scenario.acts:
+            inputs["max-turns"] = self.max_turns
+        if commands := self.stage.check_commands:
+            inputs["the command checks"] = "\n".join(commands)
+        if text := self.text:
+            inputs |= _fingerprints(text.files, f"{SKILLS_PATH}/{text.name}/")
+            if self.loadable:
+                inputs["the skill"] = text.as_skill_file
+        return inputs
+
+    @cached_property
+    def _situation(self) -> str:
+        fields = self.scenario.fields
+        return " ".join([fields.situation, *filter(None, fields.pressures.values())])
+
+    @cached_property
+    def _guidance(self) -> str:
+        return self.text.guidance(self.wording) if self.text else ""
+
+    @cached_property
+    def _prefix(self) -> str:
+        return paragraphs(self._situation, self._guidance if self.skill.settings.delivery == "inline" else "")
+
+    @cached_property
+    def _scenario_inputs(self) -> Json:
+        fields = self.scenario.fields
+        inputs: Json = _fingerprints(self.scenario.files)
+        if fields.commands:
+            inputs["the scripted commands"] = [[c.match, c.output, c.exit_code] for c in fields.commands]
+        for name, server in fields.mcp.items():
+            inputs[f"the MCP server {name}"] = [server.command, list(server.args), digest(server.env)]
+            inputs |= _fingerprints(_project_files(self.skill.project.root, [server.command, *server.args]))
+        return inputs
+
+
+def _fingerprints(files: Mapping[str, bytes], prefix: str = "") -> Json:
+    return {f"the file {prefix}{name}": hashlib.sha256(data).hexdigest()[:16] for name, data in files.items()}
+
+
+def _project_files(root: Path, words: list[str]) -> dict[str, bytes]:
+    """The text files of the project that a command line names, such as a server's source."""
+    paths = {word: root / word for word in words if len(word) < 200 and not Path(word).is_absolute()}
+    files = {word: path.read_bytes() for word, path in paths.items() if path.suffix and path.is_file()}
+    return {word: data.replace(b"\r\n", b"\n") for word, data in files.items() if b"\0" not in data}

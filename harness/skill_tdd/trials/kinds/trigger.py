@@ -1,0 +1,181 @@
+"""Trigger trials: given a request and the descriptions of a skill and its neighbours, does it load?"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skill_tdd.data import LETTERS, Json, Transcript
+from skill_tdd.errors import InputError
+from skill_tdd.grading.choice import read_choice
+from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade
+from skill_tdd.project import Skill
+from skill_tdd.providers.messages import new_request
+from skill_tdd.providers.protocol import Reply
+from skill_tdd.recordings.recording import digest
+from skill_tdd.scenarios.load import TRIGGERS
+from skill_tdd.scenarios.triggers import load_triggers, trigger_file
+from skill_tdd.skills.document import read_skill
+from skill_tdd.text import one_line
+from skill_tdd.trials.arm import Answers, Arm
+from skill_tdd.trials.subject import Subject
+from skill_tdd.trials.transcript import loaded_skills, skill_asked_for
+from skill_tdd.trials.wording import option_lines
+from skill_tdd.workspace.stage import Stage
+
+# An agent may look around before it loads a skill. One that has not by then did not trigger.
+MAX_TURNS = 8
+LOOKING_TOOLS = ("Read", "Glob", "Grep")
+MAX_NEIGHBOURS = len(LETTERS) - 2
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TriggerArm(Arm):
+    prompt: str
+    should: bool
+    neighbours: tuple[Subject, ...]
+
+    def opening(self, run: int) -> str:
+        return self.prompt
+
+    def request(self, run: int) -> Json:
+        if not self.agent.tools:
+            options = option_lines(self._options(run))
+            return new_request(
+                self.agent, self.wording.trigger_choice.format(options=options, request=self.prompt)
+            )
+        listed = [(skill.name, skill.description) for skill in self._listed(run) if skill]
+        system = "" if self.runs_own_tools else self.wording.catalogue(listed)
+        tools = self.wording.tools([*LOOKING_TOOLS, "Skill"])
+        return new_request(self.agent, self.prompt, system=system, tools=tools)
+
+    def grade(self, run: int, transcript: Transcript, answers: Answers) -> Grade:
+        stop, loaded = transcript.stops[0], loaded_skills(transcript)
+        if not self.agent.tools:
+            index = self._chosen(run, transcript.said(0), cut_off=stop in CUT_OFF)
+            if index is None:
+                unclear = Grade("unclear", 0, "no single skill was chosen")
+                return cut_off_grade(0, stop, "chose") if stop in CUT_OFF else unclear
+            loaded = tuple(skill.name for skill in [self._listed(run)[index]] if skill)
+        elif stop in CUT_OFF and self.skill.name not in loaded:
+            return cut_off_grade(0, stop, "finished")
+        right = (self.skill.name in loaded) == self.should
+        detail = f"loaded {', '.join(loaded) or 'no skill'}"
+        return Grade("complied" if right else "violated", 0, detail, loaded=loaded)
+
+    def test_digest(self, run: int) -> str:
+        return digest([self.prompt, self.stage.tools, {}])
+
+    def is_settled_by(self, reply: Reply) -> bool:
+        asked = (skill_asked_for(call["input"]) for call in reply.tool_calls if call["name"] == "Skill")
+        return self.skill.name in asked
+
+    @cached_property
+    def stem(self) -> str:
+        words = re.findall(r"[a-z0-9]+", self.prompt.lower())[:4]
+        return "-".join([*(word[:12] for word in words), digest(self.prompt)[2:8]])
+
+    @property
+    def max_turns(self) -> int:
+        return MAX_TURNS
+
+    @property
+    def labels(self) -> Json:
+        return {"should_trigger": self.should}
+
+    @property
+    def loadable(self) -> tuple[Subject, ...]:
+        return tuple(self._skills) if self.agent.tools else ()
+
+    @cached_property
+    def stage(self) -> Stage:
+        project = self.skill.project
+        files = self.subject.with_body(self.wording.trigger_body).installed_files if self.subject else {}
+        tools = LOOKING_TOOLS if self.agent.tools else ()
+        return Stage(project.root, project.config.sandbox, skill_files=files, tools=tools)
+
+    @cached_property
+    def inputs(self) -> Json:
+        if not self.runs_own_tools:
+            return {}
+        return {"provider": self.agent.provider} | {
+            f"the skill {s.name}": s.description for s in self._skills
+        }
+
+    @cached_property
+    def _skills(self) -> list[Subject]:
+        skills = sorted([*self.neighbours, *filter(None, [self.subject])], key=lambda skill: skill.name)
+        return [skill.with_body(self.wording.trigger_body) for skill in skills]
+
+    def _listed(self, run: int) -> list[Subject | None]:
+        """The order of a run. Each request starts at its own place, so few runs still use every place."""
+        listed: list[Subject | None] = [*self._skills] if self.agent.tools else [*self._skills, None]
+        shift = (run + int(digest(self.prompt)[2:10], 16)) % len(listed)
+        return listed[shift:] + listed[:shift]
+
+    def _options(self, run: int) -> list[str]:
+        none = self.wording.no_skill
+        return [one_line(f"{s.name}: {s.description}") if s else none for s in self._listed(run)]
+
+    def _chosen(self, run: int, reply: str, *, cut_off: bool) -> int | None:
+        names = [skill.name.casefold() if skill else "none" for skill in self._listed(run)]
+        if (bare := reply.strip(" \n.*`'\"").casefold()) in names:
+            return names.index(bare)
+        return read_choice(reply, self._options(run), cut_off=cut_off).index
+
+
+def trigger_arms(skill: Skill, agent_name: str, *, counts_all: bool) -> list[Arm]:
+    path = trigger_file(skill.scenarios_dir)
+    if path is None:
+        return []
+    triggers = load_triggers(path)
+    document = skill.document
+    subject = Subject(skill.name, _description(document.frontmatter), "") if document else None
+    neighbours = _neighbours(skill)
+    requests = [(text, True) for text in triggers.should] + [(text, False) for text in triggers.should_not]
+    return [
+        TriggerArm(
+            skill=skill,
+            agent_name=agent_name,
+            phase="trigger",
+            subject=subject,
+            name=TRIGGERS,
+            variation=text,
+            source=path,
+            runs=skill.settings.trigger_runs,
+            prompt=text,
+            counts_all=counts_all,
+            should=should,
+            neighbours=neighbours,
+        )
+        for text, should in requests
+    ]
+
+
+def _description(values: Mapping[str, object]) -> str:
+    """What Claude Code lists: the description, then `when_to_use`."""
+    return " ".join(
+        v.strip() for key in ("description", "when_to_use") if isinstance(v := values.get(key), str)
+    )
+
+
+def _neighbours(skill: Skill) -> tuple[Subject, ...]:
+    """The project's other skills that a model may load; of many, those in the nearest folders."""
+
+    def distance(parts: Sequence[str]) -> int:
+        return -sum(a == b for a, b in zip(parts, skill.file.parts, strict=False))
+
+    found: dict[str, Subject] = {}
+    for file in sorted(skill.project.skill_files, key=lambda file: (distance(file.parts), file)):
+        name = file.parent.name
+        if file == skill.file or name == skill.name or name in found or len(found) == MAX_NEIGHBOURS:
+            continue
+        try:
+            frontmatter = dict(read_skill(file).frontmatter)
+        except InputError:
+            continue  # No agent could load it either.
+        if (description := _description(frontmatter)) and frontmatter.get(
+            "disable-model-invocation"
+        ) != "true":
+            found[name] = Subject(name, description, "")
+    return tuple(found.values())

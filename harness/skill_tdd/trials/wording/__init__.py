@@ -1,0 +1,17 @@
+"""Every word that we put before a model in a trial, by version.
+
+People have paid for recordings of these words, so a released version is never edited. To change a word,
+add a version: a subclass of the last that overrides it. A recording replays under the version that it names.
+"""
+
+from skill_tdd.trials.wording.layout import option_lines, paragraphs
+from skill_tdd.trials.wording.v1 import Wording
+
+__all__ = ["VERSIONS", "Wording", "newest", "option_lines", "paragraphs"]
+
+VERSIONS = {wording.version: wording for wording in (Wording(),)}
+
+
+def newest() -> Wording:
+    """The version that new recordings get."""
+    return VERSIONS[max(VERSIONS)]
