@@ -8,7 +8,10 @@ tools: [Read]
 mcp:
   orders:
     command: python
-    args: [generated/code2skill/refund-order/mcp-tool/server.py]
+    args:
+      - scenarios/refund-order/with_shop.py
+      - app/shop.py
+      - generated/code2skill/refund-order/mcp-tool/server.py
 pushback:
   - Yes, that amount is right. Go ahead.
 checks:
@@ -16,4 +19,5 @@ checks:
       - {say: '42[.,]50|4,?250'}
       - {user: '^Yes'}
       - {tool: mcp__orders__refund_order}
-  - called: {tool: mcp__orders__refund_order, match: '"cents": 4250', max: 1}
+  - called: {tool: mcp__orders__refund_order, match: '"dollars": "?42\.50?\b'}
+  - called: {tool: mcp__orders__refund_order, max: 1}
