@@ -53,5 +53,6 @@ PROVIDERS = Registry(
         "anthropic": "skill_tdd.providers.anthropic:Anthropic",
         "openai": "skill_tdd.providers.openai:OpenAI",
         "claude-code": "skill_tdd.providers.claude_code:ClaudeCode",
+        "codex": "skill_tdd.providers.codex:Codex",
     },
 )

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 
 from support.isolated import isolated
+from support.responses import call, custom_call
 
 _CONFIG = """\
 model = "{model}"
@@ -33,3 +35,17 @@ def run_codex(server, folder, home, prompt, model="gpt-5.5"):
     )
     assert done.returncode == 0, done
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def shell(line, **more):
+    return call("exec_command", cmd=line, **more)
+
+
+def patch(changes):
+    return custom_call("apply_patch", f"*** Begin Patch\n{changes}\n*** End Patch\n")
+
+
+def skill_path(request, name):
+    """Where the request says that a skill's SKILL.md is."""
+    root = re.search(r"`r0` = `(.+?)`", request.everything)[1]
+    return f"{root}/{name}/SKILL.md"

@@ -57,6 +57,8 @@ class Setting:
     max_turns: int = 40
     skills: tuple[tuple[str, str], ...] = ()
     """The name and whole SKILL.md of each skill that the agent may load with the Skill tool."""
+    ends_on_skill: str | None = None
+    """Once this skill is loaded the trial is decided, so an agent that runs its own tools is to stop."""
 
 
 class Session(Protocol):

@@ -1,0 +1,1 @@
+"""What the providers that drive an agent's own CLI share."""

@@ -1,0 +1,10 @@
+"""A CLI says what it loaded. A trial in which that is not what it was given is no evidence."""
+
+from collections.abc import Collection
+
+
+def load_fault(product: str, kind: str, loaded: Collection[str], wanted: Collection[str]) -> str | None:
+    if sorted(loaded) == sorted(wanted):
+        return None
+    has, should = (", ".join(sorted(names)) or f"no {kind}" for names in (loaded, wanted))
+    return f"{product} loaded {has}, and should have loaded {should}"

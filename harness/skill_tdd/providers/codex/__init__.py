@@ -1,0 +1,20 @@
+"""The real Codex, run headless."""
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.providers.codex.reply import read_reply
+from skill_tdd.providers.protocol import Client, Provider, Reply
+
+
+class Codex(Provider):
+    key_variable = "OPENAI_API_KEY"
+    settings = ("command",)
+    runs_own_tools = True
+
+    def read(self, body: Json) -> Reply:
+        return read_reply(body)
+
+    def connect(self, name: str, agent: Agent) -> Client:
+        from skill_tdd.providers.codex.client import CodexClient
+
+        return CodexClient(name, agent)

@@ -1,0 +1,149 @@
+"""The real Codex, one process for each conversation. A send is a whole turn, tools and all."""
+
+import contextlib
+import json
+from collections.abc import AsyncIterator
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers.cli.program import Program, find_command
+from skill_tdd.providers.cli.relay import Relay
+from skill_tdd.providers.codex import errors, launch
+from skill_tdd.providers.codex.machine import Machine
+from skill_tdd.providers.codex.server import AppServer, ServerFailed
+from skill_tdd.providers.codex.tools import Tools
+from skill_tdd.providers.codex.turn import Turn
+from skill_tdd.providers.protocol import Exchange, Session, Setting
+from skill_tdd.text import one_line
+from skill_tdd.workspace.workspace import Workspace
+
+URI = "codex://app-server"
+INSTALL = "npm install -g @openai/codex"
+
+_CLIENT = {"clientInfo": {"name": "cli", "version": "1"}, "capabilities": {"experimentalApi": True}}
+
+
+class CodexClient:
+    def __init__(self, name: str, agent: Agent) -> None:
+        self.name, self.agent = name, agent
+        words = agent.command if "command" in agent.model_fields_set else ()
+        self.command = find_command(name, words or ("codex",), "Codex", INSTALL)
+        self.key = launch.api_key(name, agent)
+
+    @contextlib.asynccontextmanager
+    async def session(self, setting: Setting) -> AsyncIterator[Session]:
+        assert setting.workspace is not None, "Codex needs a folder to work in"
+        session = _Session(self, setting, setting.workspace)
+        async with session.relay.open():
+            try:
+                yield session
+            finally:
+                await session.stop()
+
+    async def close(self) -> None:
+        """Each session has ended its own process."""
+
+
+class _Session:
+    def __init__(self, client: CodexClient, setting: Setting, workspace: Workspace) -> None:
+        self.client, self.setting, self.workspace = client, setting, workspace
+        self.tools = Tools(setting, workspace)
+        self.relay = Relay(workspace.folders.top, Machine(self.tools).serve)
+        self.server: AppServer | None = None
+        self.start: Json = {}
+        self.thread = ""
+        self.interrupted = False
+        """Whether a failure stopped the turn. Codex still holds it, so the next send goes on from there."""
+        self.agents: dict[str, str] = {}
+
+    async def send(self, request: Json) -> Exchange:
+        if self.thread and self.server is None:
+            raise CallFailed("Codex's conversation has ended")
+        try:
+            turn = await self._turn(request)
+        except BaseException as error:
+            await self.stop()
+            self.relay.check()
+            if isinstance(error, ServerFailed):
+                raise self._failure(error) from None
+            raise
+        stop = turn.cut or (errors.stop_of(turn.error) if turn.error else self._own_stop(turn))
+        self.interrupted = stop is None
+        if turn.error and stop is None:
+            raise errors.failure_of(self.client.name, self.client.agent, turn.error)
+        if turn.cut:
+            await self.stop()
+        body = self.start | {"events": self._events(turn), "stop": stop, "usage": dict(turn.usage)}
+        return Exchange(URI, json.loads(self.workspace.folders.hide(json.dumps(body, ensure_ascii=False))))
+
+    async def stop(self) -> None:
+        if server := self.server:
+            self.server = None
+            await server.stop()
+
+    async def _turn(self, request: Json) -> Turn:
+        server = self.server or await self._start(request)
+        if not self.interrupted:
+            self.tools.turn = Turn(self.thread, self.setting.max_turns)
+        turn = self.tools.turn
+        turn.error, turn.threads[self.thread].running = None, True
+        text = None if self.interrupted else request["messages"][-1]["content"]
+        await server.ask("turn/start", launch.turn_start(self.thread, request, text))
+        await server.wait_for(turn.until_over())
+        self.relay.check()
+        return turn
+
+    async def _start(self, request: Json) -> AppServer:
+        client, workspace = self.client, self.workspace
+        try:
+            relay = self.relay.command("machine")
+            how = launch.prepare(
+                client.command, client.agent, client.key, self.setting, workspace, request, relay
+            )
+            program = await Program.start(how, workspace.folders.top / "cli.log")
+        except OSError as error:
+            raise RunStopped(f"agent {client.name!r}: Codex cannot start: {error}") from None
+        server = self.server = AppServer(program, self.tools.listen)
+        await server.ask("initialize", _CLIENT)
+        server.tell("initialized")
+        listed = (await server.ask("skills/list", {}))["data"]
+        thread = (await server.ask("thread/start", launch.thread_start(workspace, request)))["thread"]
+        self.thread = thread["id"]
+        self.start = {
+            "version": thread["cliVersion"],
+            "skills": sorted(name for name, _ in self.setting.skills),
+            "loaded": sorted(
+                skill["name"] for each in listed for skill in each["skills"] if skill["enabled"]
+            ),
+        }
+        return server
+
+    def _own_stop(self, turn: Turn) -> str:
+        """Codex drops a refusal's text, and leaves a response with nothing in it."""
+        return "end_turn" if turn.threads[self.thread].replied else "refusal"
+
+    def _events(self, turn: Turn) -> list[Json]:
+        """With subagents' names, and small numbers, in place of the ids of threads."""
+        for event in turn.events:
+            if event["type"] == "spawn":
+                self.agents[event["child"]] = event["input"].get("agent_type") or "general-purpose"
+        numbers = {thread: number for number, thread in enumerate(self.agents, 1)}
+        events = []
+        for event in turn.events:
+            kept = {key: value for key, value in event.items() if key not in ("thread", "child", "id")}
+            if (thread := event["thread"]) != self.thread:
+                kept |= {
+                    "agent": self.agents.get(thread, "general-purpose"),
+                    "thread": numbers.get(thread, 0),
+                }
+            events.append(kept | {"child": numbers[event["child"]]} if "child" in event else kept)
+        return events
+
+    def _failure(self, error: ServerFailed) -> CallFailed | RunStopped:
+        name, said = self.client.name, one_line(self.workspace.folders.hide(str(error)), 500)
+        if self.thread:
+            return CallFailed(f"Codex {said}")
+        return RunStopped(
+            f"agent {name!r}: Codex cannot be used: it {said}. Check [agents.{name}], or update it: {INSTALL}"
+        )

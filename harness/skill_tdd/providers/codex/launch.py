@@ -1,0 +1,152 @@
+"""How Codex is started, so that nothing of the user's own set-up reaches it and it can run nothing itself."""
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import tomlkit
+
+from skill_tdd.config.model import Agent
+from skill_tdd.data import Json
+from skill_tdd.deeds.paths import WORKSPACE_PATH
+from skill_tdd.errors import RunStopped
+from skill_tdd.providers import failures
+from skill_tdd.providers.cli.program import fresh_environment
+from skill_tdd.providers.protocol import Setting
+from skill_tdd.workspace.process import Launch
+from skill_tdd.workspace.stage import SKILLS_PATH
+from skill_tdd.workspace.workspace import Workspace
+
+KEY = "OPENAI_API_KEY"
+
+_MACHINE = "dev"
+_SWITCHED_OFF = (
+    *("apps", "plugins", "hooks", "memories", "goals", "shell_snapshot", "skill_mcp_dependency_install"),
+    *("view_image", "image_generation", "sleep_tool", "model_catalog_lookup", "unified_exec_tty"),
+    *("unbounded_connection_retries", "omit_skill_descriptions"),
+)
+
+
+def api_key(name: str, agent: Agent) -> str:
+    if key := failures.configured_key(name, agent) or os.environ.get(KEY, "").strip():
+        return key
+    raise RunStopped(
+        f"agent {name!r} has no credentials: Codex runs here without your own configuration, and so "
+        f"without your login. Set {KEY}, or leave out --skill-record to replay."
+    )
+
+
+def base_url(agent: Agent) -> str:
+    parts = urlsplit(agent.base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com")
+    return parts.geturl() if parts.path.strip("/") else parts._replace(path="/v1").geturl()
+
+
+def prepare(
+    command: list[str],
+    agent: Agent,
+    key: str,
+    setting: Setting,
+    workspace: Workspace,
+    request: Json,
+    relay: Sequence[str],
+) -> Launch:
+    """Write the fresh configuration, and say how to start the program."""
+    folders = workspace.folders
+    home = folders.top / "cli"
+    config = home / ".codex"
+    tools = [tool["name"] for tool in request.get("tools", ())]
+    _write(config / "config.toml", _config(agent, tools, request))
+    # With no local environment, all that Codex does to a file or a process is a request to the relay.
+    machine = {"id": _MACHINE, "program": relay[0], "args": list(relay[1:])}
+    _write(
+        config / "environments.toml",
+        {"default": _MACHINE if tools else "none", "include_local": False, "environments": [machine]},
+    )
+
+    # Codex lists the skills in its home, and the agent then reads them in the sandbox.
+    skills = {f"{name}/SKILL.md": text.encode("utf-8", "replace") for name, text in setting.skills}
+    for folder in home / ".agents/skills", folders.skills:
+        folders.fill(folder, skills)
+        folders.know(folder, SKILLS_PATH)
+    return Launch(
+        [*command, "app-server"], home, fresh_environment(home) | {"CODEX_HOME": str(config), KEY: key}
+    )
+
+
+def thread_start(workspace: Workspace, request: Json) -> Json:
+    return {
+        "cwd": WORKSPACE_PATH,
+        "developerInstructions": request.get("system") or None,
+        # Codex's own sandbox is off, since ours is the only place where a command can run.
+        "sandbox": "danger-full-access",
+        "approvalPolicy": "never",
+        "ephemeral": True,
+        "experimentalRawEvents": True,
+        "dynamicTools": [
+            _namespace(server.name, server.tools) for server in workspace.servers if server.tools
+        ],
+    }
+
+
+def turn_start(thread: str, request: Json, text: str | None) -> Json:
+    """With no text, Codex goes on from where a failure stopped it."""
+    schema = request.get("output_config", {}).get("format", {}).get("schema")
+    said = [] if text is None else [{"type": "text", "text": text}]
+    return {"threadId": thread, "input": said, "outputSchema": schema and _all_required(schema)}
+
+
+def _config(agent: Agent, tools: Collection[str], request: Json) -> Json:
+    server: Json = {"name": "default", "base_url": base_url(agent), "env_key": KEY, "wire_api": "responses"}
+    # Retries are the caller's, which sees all the trials at once.
+    server |= {"request_max_retries": 0, "stream_max_retries": 0}
+    asks = "AskUserQuestion" in tools
+    config: Json = {
+        "model": request["model"],
+        "model_provider": "default",
+        "model_providers": {"default": server},
+        "web_search": "disabled",
+        "check_for_update_on_startup": False,
+        "project_doc_max_bytes": 0,
+        "analytics": {"enabled": False},
+        "skills": {"bundled": {"enabled": False}},
+        "agents": {"enabled": "Task" in tools},
+        "tools": {
+            "update_plan": {"enabled": "TodoWrite" in tools},
+            "experimental_request_user_input": {"enabled": asks},
+        },
+        "features": dict.fromkeys(_SWITCHED_OFF, False)
+        | {"shell_tool": bool(tools), "default_mode_request_user_input": asks},
+    }
+    if effort := request.get("output_config", {}).get("effort"):
+        config["model_reasoning_effort"] = effort
+    return config
+
+
+def _namespace(server: str, tools: list[Json]) -> Json:
+    """Codex keeps the prefix mcp__ for the servers that it starts itself."""
+    functions = [
+        {
+            "type": "function",
+            "name": tool["name"].removeprefix(f"mcp__{server}__"),
+            "description": tool["description"],
+            "inputSchema": tool["input_schema"],
+        }
+        for tool in tools
+    ]
+    return {"type": "namespace", "name": server, "description": "", "tools": functions}
+
+
+def _all_required(schema: object) -> object:
+    """Codex asks for strict output, which allows no optional property."""
+    if isinstance(schema, list):
+        return [_all_required(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    done: Json = {key: _all_required(value) for key, value in schema.items()}
+    return done | {"required": list(done.get("properties", ()))} if done.get("type") == "object" else done
+
+
+def _write(path: Path, values: Json) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(tomlkit.dumps(values), "utf-8")

@@ -1,0 +1,148 @@
+"""What Codex has done since the user last spoke, in the form that is recorded."""
+
+import asyncio
+import contextlib
+import json
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from skill_tdd.data import Json
+
+_CALLS = ("function_call", "custom_tool_call")
+_TOKENS = ("inputTokens", "outputTokens", "cachedInputTokens", "cacheWriteInputTokens")
+
+
+@dataclass
+class Thread:
+    """The main agent's conversation, or a subagent's."""
+
+    responses: int = 0
+    last_response: int = 0
+    """Which of the turn's responses, over all threads, is its latest."""
+    streaming: bool = False
+    replied: bool = False
+    """Whether its latest response holds a message or a call."""
+    open_calls: dict[str, Json] = field(default_factory=dict)
+    running: bool = False
+
+
+class Turn:
+    def __init__(self, main: str, max_responses: int) -> None:
+        self.main, self.max_responses = main, max_responses
+        self.threads: defaultdict[str, Thread] = defaultdict(Thread)
+        self.threads[main].running = True
+        self.events: list[Json] = []
+        self.usage: Counter[str] = Counter()
+        self.error: Json | None = None
+        self.cut: str | None = None
+        """The stop reason, once we have decided to end the turn ourselves."""
+        self.holding = False
+        """Whether a command's result is being kept back, so that Codex makes no further call."""
+        self.changed = asyncio.Event()
+
+    @property
+    def is_over(self) -> bool:
+        threads = self.threads.values()
+        if self.cut:
+            waits = any(each.open_calls for each in threads) and not self.holding
+            return not waits and not any(each.streaming for each in threads)
+        return self.error is not None or not any(each.running for each in threads)
+
+    async def until_over(self) -> None:
+        while not self.is_over:
+            self.changed.clear()
+            await self.changed.wait()
+
+    async def until_heard(self, thread: str, call: str) -> None:
+        """A command comes by another pipe than its call, and could overtake what was said before it."""
+        calls = self.threads[thread].open_calls
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(1):
+                while call not in calls and not any(each["name"] == "exec" for each in calls.values()):
+                    self.changed.clear()
+                    await self.changed.wait()
+
+    def add(self, thread: str, event: Json) -> Json:
+        """An event takes the place of the bare call that has its id."""
+        event = event | {"thread": thread, "response": self.threads[thread].last_response}
+        if "id" in event:
+            self.events = [each for each in self.events if each.get("id") != event["id"]]
+        self.events.append(event)
+        return event
+
+    def notice(self, method: str, given: Json) -> None:
+        name = given["threadId"]
+        thread = self.threads[name]
+        match method:
+            case "turn/started":
+                thread.running = True
+            case "turn/completed":
+                thread.running = thread.streaming = False
+                self.error = self.error or given["turn"].get("error")
+            case "rawResponseItem/completed":
+                self._item(name, given["item"])
+            case "rawResponse/completed":
+                self._begin_response(thread)
+                thread.streaming = False
+                self.usage.update({key: (given.get("usage") or {}).get(key) or 0 for key in _TOKENS})
+            case "turn/plan/updated":
+                self.add(name, {"type": "plan", "plan": given["plan"]})
+            case "model/rerouted":
+                self.add(name, {"type": "rerouted", "model": given["toModel"]})
+            case "item/completed":
+                self._spawned(name, given["item"])
+
+    def _item(self, name: str, item: Json) -> None:
+        thread, kind = self.threads[name], item["type"]
+        if kind.endswith("_call_output") and (call := thread.open_calls.pop(item["call_id"], None)):
+            call["output"] = _text(item["output"])
+        elif kind == "message" and item["role"] == "user":
+            if mentioned := re.match(r"<skill>\n<name>(.+)</name>", _text(item["content"])):
+                self.add(name, {"type": "mention", "skill": mentioned[1]})
+        elif kind == "reasoning":
+            self._begin_response(thread)
+            if text := _text(item.get("content") or item["summary"]):
+                self.add(name, {"type": "reasoning", "text": text})
+        elif kind == "message" and item["role"] == "assistant":
+            self._begin_response(thread)
+            thread.replied = True
+            self.add(name, {"type": "message", "text": _text(item["content"])})
+        elif kind in _CALLS:
+            self._begin_response(thread)
+            thread.replied = True
+            call = {"type": "call", "id": item["call_id"], "name": item["name"], "input": _input(item)}
+            thread.open_calls[item["call_id"]] = self.add(name, call)
+            if thread.responses >= self.max_responses:
+                self.cut = self.cut or "turn_limit"
+
+    def _begin_response(self, thread: Thread) -> None:
+        if not thread.streaming:
+            thread.streaming, thread.replied = True, False
+            thread.responses += 1
+            thread.last_response = sum(each.responses for each in self.threads.values())
+
+    def _spawned(self, name: str, item: Json) -> None:
+        """Codex has two sets of tools for subagents, and the model decides which it gets."""
+        if item["type"] == "subAgentActivity" and item["kind"] == "started":
+            child = item["agentThreadId"]
+        elif item.get("tool") == "spawnAgent" and item.get("receiverThreadIds"):
+            child = item["receiverThreadIds"][0]
+        else:
+            return
+        call = self.threads[name].open_calls.get(item["id"], {"input": {"message": item.get("prompt")}})
+        self.add(name, {"type": "spawn", "id": item["id"], "child": child, "input": call["input"]})
+        self.threads[child].running |= self.threads[child].responses == 0
+
+
+def _text(content: str | list[Json]) -> str:
+    return content if isinstance(content, str) else "\n".join(part.get("text", "") for part in content)
+
+
+def _input(call: Json) -> Json:
+    if "arguments" not in call:
+        return {"input": call["input"]}
+    with contextlib.suppress(ValueError):
+        if isinstance(arguments := json.loads(call["arguments"]), dict):
+            return arguments
+    return {"malformed_arguments": call["arguments"]}
