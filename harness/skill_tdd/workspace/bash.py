@@ -2,14 +2,22 @@
 
 import asyncio
 import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from skill_tdd.data import CommandResult
-from skill_tdd.deeds.shell import SimpleCommand, simple_commands
-from skill_tdd.scenarios.model import ScriptedCommand
+from skill_tdd.data import CommandResult, Deed, DeedKind
+from skill_tdd.deeds.inferred import infer_line
+from skill_tdd.deeds.programs import runs_others
+from skill_tdd.deeds.shell import simple_commands
+from skill_tdd.workspace import scripted
 from skill_tdd.workspace.folders import Folders, Refused
 from skill_tdd.workspace.process import shorten
-from skill_tdd.workspace.sandbox import run_command, sandbox_fault
-from skill_tdd.workspace.stage import Stage
+from skill_tdd.workspace.sandbox import Sandboxed, sandbox_fault
+from skill_tdd.workspace.stage import WORKSPACE_PATH, Stage
+from skill_tdd.workspace.tracing.strace import Tracer, strace_program
+from skill_tdd.workspace.tracing.tidy import placed, tidied
+from skill_tdd.workspace.tracing.watcher import Watcher
 
 # The agent reads this, so it does not speak of scenarios or tests.
 NO_SANDBOX = (
@@ -17,58 +25,94 @@ NO_SANDBOX = (
     'set a wrapper or mode = "none" under [sandbox].'
 )
 
-Answers = dict[SimpleCommand, ScriptedCommand]
+
+@dataclass(frozen=True)
+class ShellResult(CommandResult):
+    deeds: tuple[Deed, ...] = ()
+    unseen: tuple[DeedKind, ...] = ()
 
 
-async def run_bash(
-    stage: Stage, folders: Folders, line: str, milliseconds: int | None = None
-) -> CommandResult:
-    if "\0" in line:
-        raise Refused("A command cannot hold a NUL character.")
-    commands = simple_commands(line) if stage.commands else []
-    answers = {command: script for command in commands if (script := _script_for(stage, command.text))}
-    outer = [command for command in commands if not command.nested]
-    if not answers and outer:
+class Shell:
+    """Each line gets a new bash, which starts in the folder where the last one ended."""
+
+    def __init__(self, stage: Stage, folders: Folders, watcher: Watcher) -> None:
+        self._stage, self._folders, self._watcher = stage, folders, watcher
+        self._folder = WORKSPACE_PATH
+
+    async def run(self, line: str, milliseconds: int | None = None, folder: str | None = None) -> ShellResult:
+        self._folder = folder or self._folder
+        if "\0" in line:
+            raise Refused("A command cannot hold a NUL character.")
+        stage = self._stage
+        commands = simple_commands(line) if stage.commands else []
+        answers = scripted.find_answers(stage, commands)
+        outer = [command for command in commands if not command.nested]
         # A pattern can span commands, as `build && deploy` does.
         whole = "".join(f" {command.after or ';'} {command.text}" for command in outer)[3:]
-        if script := _script_for(stage, whole):
-            return _imitate(stage, outer[:1], {outer[0]: script})
-    if len(commands) == 1 and answers and ">" not in line:
-        return _imitate(stage, outer, answers)
-    if await asyncio.to_thread(sandbox_fault, stage):
-        real = [c.text for c in outer if c not in answers and not re.match(r"cd(\s|$)", c.text)]
-        if real or not answers:
-            raise Refused(NO_SANDBOX.format(command=shorten(real[0] if real else line, 200)))
-        return _imitate(stage, outer, answers)
-    seconds = min(stage.sandbox.timeout, milliseconds / 1000 if milliseconds else stage.sandbox.timeout)
-    return await run_command(stage, folders, _with_stand_ins(stage, line, answers), seconds)
+        if outer and not answers and (script := scripted.script_for(stage, whole)):
+            result = scripted.imitate(stage, outer[:1], {outer[0]: script})[0]
+            runs = [deed for deed in infer_line(line, result.exit_code).deeds if deed.kind == "run"]
+            return self._imitated(result, runs)
+        if len(commands) == 1 and answers and ">" not in line:
+            return self._imitated(*scripted.imitate(stage, outer, answers))
+        if await asyncio.to_thread(sandbox_fault, stage):
+            real = [c.text for c in outer if c not in answers and not re.match(r"cd(\s|$)", c.text)]
+            if real or not answers:
+                raise Refused(NO_SANDBOX.format(command=shorten(real[0] if real else line, 200)))
+            return self._imitated(*scripted.imitate(stage, outer, answers))
+        seconds = min(stage.sandbox.timeout, milliseconds / 1000 if milliseconds else stage.sandbox.timeout)
+        return await self._really_run(line, scripted.with_stand_ins(stage, line, answers), seconds)
 
+    def _imitated(self, result: CommandResult, runs: Sequence[Deed]) -> ShellResult:
+        unseen: list[DeedKind] = ["run"] if any(runs_others(run.command) for run in runs) else []
+        return ShellResult(result.exit_code, result.output, *tidied(runs, unseen, self._folders.hide))
 
-def _script_for(stage: Stage, text: str) -> ScriptedCommand | None:
-    return next((script for script in stage.commands if re.search(script.match, text)), None)
+    async def _really_run(self, line: str, with_stand_ins: str, seconds: float) -> ShellResult:
+        sandbox = await asyncio.to_thread(Sandboxed, self._stage, self._folders)
+        prelude, started_in = self._prelude(sandbox), self._folders.hide(self._folder)
+        tracer = None
+        # A wrapper can hand the command to a daemon or another machine, where no trace follows it.
+        if self._stage.sandbox.mode != "wrapper" and (strace := await asyncio.to_thread(strace_program)):
+            pipe = self._folders.private / "trace"
+            # What starts before our `bash -c` is the sandbox's own.
+            tracer = Tracer(strace, pipe, self._watcher, lambda command: command[1:2] == ("-c",))
+        try:
+            result = await sandbox.run(prelude + with_stand_ins, seconds, tracer.prefix if tracer else ())
+        finally:
+            if tracer:
+                await asyncio.to_thread(tracer.close)
+        code = None if result.note else result.exit_code
+        traced = tracer.end(code) if tracer else None
+        changes = await asyncio.to_thread(self._watcher.changes)
+        if traced is None:
+            inferred = infer_line(line, code, result.output, started_in)
+            deeds, unseen = placed(inferred, changes), inferred.unseen - {"change"}
+        else:
+            deeds, unseen = [*map(scripted.stood_in_for, traced), *changes], set()
+            if any(runs_others(run.command) for run in deeds if self._is_scripted(run)):
+                unseen.add("run")
+        self._remember_folder()
+        return ShellResult(result.exit_code, result.text, *tidied(deeds, unseen, sandbox.hide))
 
+    def _is_scripted(self, deed: Deed) -> bool:
+        return deed.kind == "run" and scripted.script_for(self._stage, shlex.join(deed.command)) is not None
 
-def _output(stage: Stage, script: ScriptedCommand) -> str:
-    text = shorten(script.output, stage.sandbox.max_output)
-    return text if not text or text.endswith("\n") else text + "\n"
+    def _prelude(self, sandbox: Sandboxed) -> str:
+        """It shares the command's first line, to keep line numbers right."""
+        note = shlex.quote(f"{sandbox.private}/shell/folder")
+        prelude = f"trap {shlex.quote(f'{{ pwd >| {note}; }} 2>/dev/null')} EXIT; "
+        if self._folder != WORKSPACE_PATH:
+            prelude += f"cd {shlex.quote(self._folder)} 2>/dev/null; "
+        if self._stage.commands:
+            if not (self._folders.private / "bin").exists():
+                scripted.install_answers(self._stage, self._folders.private / "bin", sandbox.python)
+            # A wrapper's container may not have this interpreter.
+            answers = shlex.quote(f"{sandbox.private}/bin")
+            prelude += f"test -x {shlex.quote(sandbox.python)} && PATH={answers}:$PATH; "
+        return prelude
 
-
-def _imitate(stage: Stage, commands: list[SimpleCommand], answers: Answers) -> CommandResult:
-    """What a shell would give, with no shell."""
-    code, output = 0, ""
-    for command in commands:
-        if command.after != ("||" if code == 0 else "&&"):
-            script = answers.get(command)
-            code, output = (script.exit_code, output + _output(stage, script)) if script else (0, output)
-    return CommandResult(code, output)
-
-
-def _with_stand_ins(stage: Stage, line: str, answers: Answers) -> str:
-    """Each scripted command becomes a function's arguments, so that pipes and redirections still work."""
-    functions = {}
-    for command, script in reversed(answers.items()):
-        name = f"_run{stage.commands.index(script)}"
-        plain = re.sub(rb"[^\w .,:-]", lambda m: b"\\x%02x" % m[0][0], _output(stage, script).encode())
-        functions[name] = f"{name}() {{ printf %s $'{plain.decode()}'; return {script.exit_code}; }}; "
-        line = f"{line[: command.start]}{name} {line[command.start :]}"
-    return "".join(functions.values()) + line
+    def _remember_folder(self) -> None:
+        note = self._folders.private / "shell/folder"
+        if note.is_file() and not note.is_symlink():
+            folder = note.read_text("utf-8", "surrogateescape").removesuffix("\n")
+            self._folder = folder if folder.startswith("/") and "\0" not in folder else self._folder

@@ -14,6 +14,16 @@ from skill_tdd.workspace.stage import SKILLS_PATH, WORKSPACE_PATH
 HOME_PATH = "/home/user"
 MAX_LINKS = 40
 
+# Not in the environment, which would override an identity that `setup` gives a repository.
+_GIT_CONFIG = """[user]
+\tname = user
+\temail = user@example.com
+[init]
+\tdefaultBranch = main
+[safe]
+\tdirectory = *
+"""
+
 
 class Refused(Exception):
     """The agent asked for what it cannot have. The message is for the agent."""
@@ -32,14 +42,20 @@ class Folders:
         self.top = Path(tempfile.mkdtemp()).resolve()
         self.workspace, self.skills = self.top / "workspace", self.top / "skills"
         self.home, self.temporary = self.top / "home", self.top / "tmp"
-        for folder in self.workspace, self.home, self.temporary:
-            folder.mkdir()
+        self.private = self.top / ".run"
+        """What the sandbox itself needs."""
+        for folder in self.workspace, self.home, self.temporary, self.private / "shell":
+            folder.mkdir(parents=True)
+        (self.home / ".gitconfig").write_text(_GIT_CONFIG, "utf-8")
+        self.from_setup: list[Path] = []
+        """What `setup` left outside the workspace, such as a remote. Relative to `top`."""
         self._known_as = {
             str(self.top): "/tmp",
             str(self.workspace): WORKSPACE_PATH,
             str(self.skills): SKILLS_PATH,
             str(self.home): HOME_PATH,
             str(self.temporary): "/tmp",
+            str(self.private): "/run",
         }
 
     def fill(self, folder: Path, files: Mapping[str, bytes]) -> None:

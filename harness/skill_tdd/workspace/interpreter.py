@@ -1,4 +1,4 @@
-"""The `python` that commands get: the running interpreter and its packages, without their surroundings.
+"""The `python` that commands get: an interpreter and its packages, without their surroundings.
 
 It is a small virtual environment of links. That lets it move to a neutral path, and leave out both this
 package, whose name in pytest's header would tell the agent that it is being tested, and editable
@@ -8,14 +8,17 @@ installs, which point into the project.
 import atexit
 import json
 import shutil
-import sys
-import sysconfig
+import subprocess
 import tempfile
 import threading
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
+from typing import Any
+
+from skill_tdd.errors import RunStopped
+from skill_tdd.workspace import layout
 
 VENV_PATH = "/opt/venv"
 _BASE_PATH = "/opt/python"
@@ -32,20 +35,32 @@ class Interpreter:
     """Each real path that it needs, and the path by which the agent knows it."""
 
 
-def interpreter(*, mounted: bool) -> Interpreter:
-    """With `mounted`, the links point to where bubblewrap puts things, and not to where they are."""
+def interpreter(python: Path | None, *, mounted: bool) -> Interpreter:
+    """The project's `python`, or else the running one. With `mounted`, links point to bubblewrap's paths."""
     with _building:
-        return _build(mounted)
+        return _build(python, mounted)
+
+
+def _layout(python: Path | None) -> dict[str, Any]:
+    if python is None:
+        return layout.describe()
+    try:
+        asked = subprocess.run([python, "-I", layout.__file__], capture_output=True, check=True, timeout=60)
+        return dict(json.loads(asked.stdout))
+    except (OSError, ValueError, subprocess.SubprocessError):
+        raise RunStopped(
+            f"{python}, from 'read-only' under [sandbox], does not run. Make that environment again."
+        ) from None
 
 
 @cache
-def _build(mounted: bool) -> Interpreter:
+def _build(python: Path | None, mounted: bool) -> Interpreter:
+    found = _layout(python)
     venv = Path(tempfile.mkdtemp()).resolve()
     atexit.register(shutil.rmtree, venv, ignore_errors=True)
     mounts = {str(venv): VENV_PATH}
-    base = Path(sys.base_prefix).resolve()
-    program = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
-    library = Path(sysconfig.get_config_var("LIBDIR") or "") / (sysconfig.get_config_var("INSTSONAME") or "")
+    base, program = Path(found["base"]).resolve(), Path(found["program"]).resolve()
+    library = Path(found["library"])
     if base not in (Path("/usr"), Path("/usr/local")) and program.is_relative_to(base):
         # Not the whole prefix: it can be ~/.local, or the project.
         for path in program, base / "lib", base / "lib64":
@@ -58,8 +73,8 @@ def _build(mounted: bool) -> Interpreter:
             if ".so" in library.name:
                 (venv / "shared" / library.name).symlink_to(f"{_BASE_PATH}/lib/{library.name}")
 
-    version = f"python{sys.version_info.major}.{sys.version_info.minor}"
-    packages = Path(sysconfig.get_path("purelib", "posix_venv", {"base": str(venv)}))
+    version = f"python{found['version']}"
+    packages = venv / "lib" / version / "site-packages"
     packages.mkdir(parents=True)
     (venv / "bin").mkdir()
     (venv / "pyvenv.cfg").write_text(
@@ -68,10 +83,8 @@ def _build(mounted: bool) -> Interpreter:
     for name in "python", "python3", version:
         (venv / "bin" / name).symlink_to(program)
 
-    found = (
-        Path(entry).resolve() for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))
-    )
-    for number, site in enumerate(dict.fromkeys(path for path in found if path.is_dir())):
+    sites = (Path(entry).resolve() for entry in found["sites"])
+    for number, site in enumerate(dict.fromkeys(path for path in sites if path.is_dir())):
         mounts[str(site)] = f"{_PACKAGES_PATH}/{number}"
         left_out = {"skill_tdd", "__pycache__"}
         for distribution in distributions(path=[str(site)]):

@@ -3,22 +3,29 @@
 import asyncio
 import json
 import re
+import shutil
 import sys
 import tempfile
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, cast
 
-from skill_tdd.data import Json, ToolResult
+from skill_tdd.data import DeedKind, Json, ToolResult
 from skill_tdd.errors import RunStopped
 from skill_tdd.text import printable
 from skill_tdd.workspace.folders import Folders, swap_paths
 from skill_tdd.workspace.process import shorten
 from skill_tdd.workspace.stage import Stage
+from skill_tdd.workspace.tracing.strace import Tracer, strace_program
+from skill_tdd.workspace.tracing.tidy import tidied
+from skill_tdd.workspace.tracing.watcher import Watcher
 
 if TYPE_CHECKING:
     from mcp import Client
 
 # A package runner such as npx may have to fetch the server first.
 START_SECONDS = 60
+
+_CONTAINERS = ("docker", "podman", "sudo")
 
 
 def _plain(name: str) -> str:
@@ -34,9 +41,10 @@ def _cause(error: BaseException) -> str:
 class McpConnection:
     """One task holds the SDK's context open, so the trial's own errors never pass through its task groups."""
 
-    def __init__(self, name: str, stage: Stage, folders: Folders) -> None:
+    def __init__(self, name: str, stage: Stage, folders: Folders, watcher: Watcher) -> None:
         self.name, self._stage, self._folders = _plain(name), stage, folders
-        self._server = stage.mcp[name]
+        self._server, self._watcher = stage.mcp[name], watcher
+        self._tracer: Tracer | None = None
         self.tools: list[Json] = []
         self._own_names: dict[str, str] = {}
         self._client: Client | None = None
@@ -49,6 +57,11 @@ class McpConnection:
             import mcp  # noqa: F401
         except ImportError:
             raise RunStopped("MCP servers need the MCP SDK: pip install 'pytest-skill-tdd[mcp]'") from None
+        strace = await asyncio.to_thread(strace_program)
+        # No trace follows a server into a container, and a missing program gives a clearer error untraced.
+        if strace and Path(self._program).name not in _CONTAINERS and self._is_installed():
+            pipe = self._folders.private / f"trace-{id(self)}"
+            self._tracer = Tracer(strace, pipe, self._watcher)
         self._task = asyncio.create_task(self._hold())
         await self._settled.wait()
         if self._client is None:
@@ -64,6 +77,15 @@ class McpConnection:
             if not self._settled.is_set():
                 self._task.cancel()
             await asyncio.wait([self._task])
+        if self._tracer:
+            await asyncio.to_thread(self._tracer.close)
+
+    @property
+    def _program(self) -> str:
+        return sys.executable if self._server.command in ("python", "python3") else self._server.command
+
+    def _is_installed(self) -> bool:
+        return bool(shutil.which(self._stage.root / self._program if "/" in self._program else self._program))
 
     async def _hold(self) -> None:
         from mcp import Client, StdioServerParameters, stdio_client
@@ -71,9 +93,14 @@ class McpConnection:
         def placed(word: str) -> str:
             return word.replace("{workspace}", str(self._folders.workspace))
 
+        command = [
+            *(self._tracer.prefix if self._tracer else ()),
+            self._program,
+            *map(placed, self._server.args),
+        ]
         parameters = StdioServerParameters(
-            command=sys.executable if self._server.command in ("python", "python3") else self._server.command,
-            args=[placed(word) for word in self._server.args],
+            command=command[0],
+            args=command[1:],
             env={"PYTHONDONTWRITEBYTECODE": "1"} | {k: placed(v) for k, v in self._server.env.items()},
             cwd=self._stage.root,
         )
@@ -109,6 +136,15 @@ class McpConnection:
                 return
 
     async def call(self, name: str, arguments: Json) -> ToolResult:
+        if self._tracer:
+            self._tracer.begin()
+        result = await self._call(name, arguments)
+        traced = self._tracer.end() if self._tracer else None
+        unseen: list[DeedKind] = ["run"] if traced is None else []
+        deeds = [*(traced or ()), *await asyncio.to_thread(self._watcher.changes)]
+        return ToolResult(result.text, result.failed, *tidied(deeds, unseen, self._hide))
+
+    async def _call(self, name: str, arguments: Json) -> ToolResult:
         assert self._client is not None
         try:
             async with asyncio.timeout(self._stage.sandbox.timeout):

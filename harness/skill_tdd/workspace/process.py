@@ -32,6 +32,10 @@ class Finished:
     note: str = ""
     """Why it was stopped, if it was."""
 
+    @property
+    def text(self) -> str:
+        return f"{self.output}\n{self.note}".lstrip() if self.note else self.output
+
 
 def shorten(text: str, limit: int) -> str:
     """Keep both ends: a command's first lines say what it did, and its last how it went."""

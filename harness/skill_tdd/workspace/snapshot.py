@@ -10,7 +10,7 @@ from typing import Literal
 
 from skill_tdd.data import NOT_RECORDED
 from skill_tdd.files.tree import LITTER, MAX_TREE_FILES
-from skill_tdd.workspace.folders import Folders, Refused
+from skill_tdd.workspace.folders import Folders, Refused, swap_paths
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_TOTAL_BYTES = 1024 * 1024
@@ -59,14 +59,20 @@ def _content(folders: Folders, name: str, before: bytes | None, limit: int) -> s
 
 
 def copy_workspace(source: Folders, target: Folders) -> None:
+    """With what `setup` left outside it."""
+    target.from_setup = source.from_setup
+    for name in Path(source.workspace.name), *source.from_setup:
+        copy_tree(source.top / name, target.top / name, {str(source.top): str(target.top)})
+
+
+def copy_tree(source: Path, target: Path, moved: Mapping[str, str]) -> None:
     """Links stay links. Pipes, sockets and what cannot be read are left out."""
-    for parent, folders, names in os.walk(source.workspace):
-        for path in (Path(parent, name) for name in folders + names):
-            copy = target.workspace / path.relative_to(source.workspace)
-            with contextlib.suppress(PermissionError):
-                if path.is_symlink():
-                    copy.symlink_to(str(path.readlink()).replace(str(source.top), str(target.top)))
-                elif path.is_dir():
-                    copy.mkdir()
-                elif path.is_file():
-                    shutil.copy2(path, copy)
+    with contextlib.suppress(PermissionError):
+        if source.is_symlink():
+            target.symlink_to(swap_paths(str(source.readlink()), moved))
+        elif source.is_dir():
+            target.mkdir(parents=True, exist_ok=True)
+            for path in source.iterdir():
+                copy_tree(path, target / path.name, moved)
+        elif source.is_file():
+            shutil.copy2(source, target)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skill_tdd.config.model import Sandbox
+from skill_tdd.deeds.paths import WORKSPACE_PATH
 from skill_tdd.scenarios.model import McpServer, ScriptedCommand
 
-# Where the agent sees things, whatever the real folders are, so that recordings hold no path of a machine.
-WORKSPACE_PATH = "/workspace"
+__all__ = ["SKILLS_PATH", "WORKSPACE_PATH", "Stage"]
+
 SKILLS_PATH = "/skills"
 
 
@@ -24,3 +25,6 @@ class Stage:
     commands: tuple[ScriptedCommand, ...] = ()
     check_commands: tuple[str, ...] = ()
     mcp: Mapping[str, McpServer] = field(default_factory=dict)
+    setup: str | None = None
+    repositories: Mapping[str, Path] = field(default_factory=dict)
+    """The fixture's `.git` folders, by their path in the workspace."""

@@ -9,17 +9,20 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
-from skill_tdd.data import CommandResult, Json, Snapshot, ToolResult
+from skill_tdd.data import CommandResult, Deed, Json, Snapshot, ToolResult
 from skill_tdd.errors import RunStopped
 from skill_tdd.workspace import file_tools
 from skill_tdd.workspace.arguments import checked_arguments
-from skill_tdd.workspace.bash import run_bash
+from skill_tdd.workspace.bash import Shell, ShellResult
 from skill_tdd.workspace.folders import Folders, Refused
 from skill_tdd.workspace.mcp_servers import McpConnection
+from skill_tdd.workspace.prepare import link_node_modules, prepare
 from skill_tdd.workspace.process import Launch, run, shorten
-from skill_tdd.workspace.sandbox import check_sandbox, run_command
+from skill_tdd.workspace.sandbox import Sandboxed, check_sandbox
 from skill_tdd.workspace.snapshot import changed_files, copy_workspace
 from skill_tdd.workspace.stage import WORKSPACE_PATH, Stage
+from skill_tdd.workspace.tracing.tidy import tidied
+from skill_tdd.workspace.tracing.watcher import Watcher
 
 __all__ = ["Workspace", "check_sandbox", "open_workspace"]
 
@@ -29,7 +32,10 @@ _FILE_TOOLS = {"Read": file_tools.read, "Write": file_tools.write, "Edit": file_
 
 
 class Workspace:
-    def __init__(self, stage: Stage, folders: Folders, servers: list[McpConnection]) -> None:
+    def __init__(
+        self, stage: Stage, folders: Folders, servers: list[McpConnection], watcher: Watcher
+    ) -> None:
+        self._watcher, self._shell = watcher, Shell(stage, folders, watcher)
         self.stage, self.folders, self.servers = stage, folders, servers
         self.extra_tools: list[Json] = [tool for server in servers for tool in server.tools]
         # One thing at a time, so that no command can swap a link in between a path's check and its use.
@@ -48,10 +54,16 @@ class Workspace:
             text = f"{name} failed: {error.strerror}."
         return ToolResult(shorten(text, 1_000).encode("utf-8", "replace").decode(), failed=True)
 
-    async def shell(self, command: str, milliseconds: int | None = None) -> CommandResult:
-        """Bash, for an agent that words the result itself. Raises Refused."""
+    async def shell(
+        self, command: str, milliseconds: int | None = None, folder: str | None = None
+    ) -> ShellResult:
+        """Bash, for an agent that words the result. `folder` overrides the last `cd`. Raises Refused."""
         async with self._busy:
-            return await run_bash(self.stage, self.folders, command, milliseconds)
+            return await self._shell.run(command, milliseconds, folder)
+
+    def changes(self) -> tuple[Deed, ...]:
+        """What a file tool has changed since the last call, for an agent that runs that tool itself."""
+        return tidied((deed for deed in self._watcher.changes() if deed.certain), (), self.folders.hide)[0]
 
     async def snapshot(self) -> Snapshot:
         async with self._busy:
@@ -64,7 +76,10 @@ class Workspace:
         copy = Folders()
         try:
             await asyncio.to_thread(copy_workspace, self.folders, copy)
-            return await run_command(self.stage, copy, command, self.stage.sandbox.timeout)
+            link_node_modules(self.stage, copy)
+            sandbox = await asyncio.to_thread(Sandboxed, self.stage, copy)
+            done = await sandbox.run(command, self.stage.sandbox.timeout)
+            return CommandResult(done.exit_code, done.text)
         except OSError as error:
             raise RunStopped(f"The check {command!r} could not be run: {error}") from None
         finally:
@@ -81,13 +96,13 @@ class Workspace:
                 return await server.call(name, input)
         arguments = checked_arguments(name, input)
         if name in _FILE_TOOLS:
-            return ToolResult(_FILE_TOOLS[name](self.folders, arguments))
+            text = _FILE_TOOLS[name](self.folders, arguments)
+            return ToolResult(text, deeds=() if name == "Read" else self.changes())
         if name != "Bash":
             return await self._search(name, arguments)
-        result = await run_bash(self.stage, self.folders, arguments["command"], arguments.get("timeout"))
-        if result.exit_code:
-            return ToolResult(f"Exit code {result.exit_code}\n{result.output}".rstrip(), failed=True)
-        return ToolResult(result.output.rstrip() or "(no output)")
+        done = await self._shell.run(arguments["command"], arguments.get("timeout"))
+        text = f"Exit code {done.exit_code}\n{done.output}" if done.exit_code else done.output
+        return ToolResult(text.rstrip() or "(no output)", done.exit_code != 0, done.deeds, done.unseen)
 
     async def _search(self, name: str, arguments: Json) -> ToolResult:
         place = arguments.get("path") or WORKSPACE_PATH
@@ -121,12 +136,15 @@ async def open_workspace(stage: Stage) -> AsyncIterator[Workspace]:
         try:
             folders = Folders()
             stack.callback(folders.remove)
-            folders.fill(folders.workspace, stage.files)
-            folders.fill(folders.skills, stage.skill_files)
+            await prepare(stage, folders)
         except OSError as error:
             raise RunStopped(f"The workspace could not be made: {error}") from None
-        servers = [McpConnection(name, stage, folders) for name in stage.mcp]
+        watcher = Watcher(folders.workspace)
+        stack.callback(watcher.close)
+        servers = [McpConnection(name, stage, folders, watcher) for name in stage.mcp]
         for server in servers:
             stack.push_async_callback(server.close)
             await server.start()
-        yield Workspace(stage, folders, servers)
+        if servers:
+            watcher.changes()  # What a server writes as it starts is not the agent's doing.
+        yield Workspace(stage, folders, servers, watcher)

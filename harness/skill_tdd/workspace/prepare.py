@@ -1,0 +1,72 @@
+"""A trial's folders as the agent first finds them."""
+
+import asyncio
+from pathlib import Path
+
+from skill_tdd.errors import RunStopped, shown
+from skill_tdd.text import printable
+from skill_tdd.workspace.folders import Folders
+from skill_tdd.workspace.process import shorten
+from skill_tdd.workspace.sandbox import Sandboxed
+from skill_tdd.workspace.snapshot import copy_tree
+from skill_tdd.workspace.stage import Stage
+from skill_tdd.workspace.toolchains import NODE_MODULES_PATH, node_modules, read_only
+
+# The folders that bubblewrap makes in its root, to mount things on.
+_MOUNT_POINTS = {
+    "bin",
+    "dev",
+    "etc",
+    "home",
+    "nix",
+    "node_modules",
+    "opt",
+    "proc",
+    "run",
+    "sbin",
+    "tmp",
+    "usr",
+}
+_MOUNT_POINTS |= {"lib", "lib32", "lib64", "skills", "workspace"}
+
+
+async def prepare(stage: Stage, folders: Folders) -> None:
+    folders.fill(folders.workspace, stage.files)
+    for name, source in stage.repositories.items():
+        if not source.is_dir():
+            raise RunStopped(
+                f"{shown(source)} only points to a repository elsewhere, which the agent cannot have. "
+                "Remove it, and build the repository with 'setup' in the scenario."
+            )
+        copy_tree(source, folders.workspace / name, {})
+    link_node_modules(stage, folders)
+    if stage.setup:
+        await _run_setup(stage, folders, stage.setup)
+    # Only now, so that `setup` does the same in every arm.
+    folders.fill(folders.skills, stage.skill_files)
+
+
+def link_node_modules(stage: Stage, folders: Folders) -> None:
+    if modules := node_modules(stage):
+        (folders.top / "node_modules").symlink_to(modules)
+        folders.know(modules.resolve(), NODE_MODULES_PATH)
+
+
+async def _run_setup(stage: Stage, folders: Folders, script: str) -> None:
+    def outside() -> set[Path]:
+        return {path for place in (folders.top, folders.home, folders.temporary) for path in place.iterdir()}
+
+    before, root = outside(), folders.private / "root"
+    root.mkdir()
+    sandbox = await asyncio.to_thread(Sandboxed, stage, folders)
+    done = await sandbox.run(f"set -e; {script}", stage.sandbox.timeout, root=root)
+    if done.exit_code:
+        said = f"exit code {done.exit_code}:\n{shorten(done.text.strip(), 2_000) or '(no output)'}"
+        raise RunStopped(
+            printable(f"The scenario's 'setup' failed with {said}\nCorrect it: {script.strip()}")
+        )
+    mounted = _MOUNT_POINTS | {"".join(path.parts[1:2]) for path in read_only(stage)}
+    for path in root.iterdir():
+        if path.name not in mounted and not path.is_symlink():
+            path.rename(folders.top / path.name)
+    folders.from_setup = sorted(path.relative_to(folders.top) for path in outside() - before)

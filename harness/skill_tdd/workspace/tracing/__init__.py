@@ -1,0 +1,1 @@
+"""Seeing what a tool call does while it runs."""
