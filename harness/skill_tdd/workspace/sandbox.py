@@ -1,5 +1,6 @@
 """Real commands: under bubblewrap, under the user's wrapper, or bare."""
 
+import asyncio
 import dataclasses
 import os
 import shutil
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from skill_tdd.data import CommandResult
 from skill_tdd.errors import RunStopped
 from skill_tdd.text import one_line
 from skill_tdd.workspace.bubblewrap import PRIVATE_PATH, mount_arguments
@@ -63,6 +65,13 @@ def sandbox_fault(stage: Stage) -> str | None:
         if key not in _probed:
             _probed[key] = _probe(stage)
         return _probed[key]
+
+
+async def run_command(stage: Stage, folders: Folders, command: str, seconds: float) -> CommandResult:
+    """For a command whose deeds are not wanted."""
+    sandbox = await asyncio.to_thread(Sandboxed, stage, folders)
+    done = await sandbox.run(command, seconds)
+    return CommandResult(done.exit_code, done.text)
 
 
 class Sandboxed:

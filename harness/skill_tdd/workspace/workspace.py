@@ -18,7 +18,7 @@ from skill_tdd.workspace.folders import Folders, Refused
 from skill_tdd.workspace.mcp_servers import McpConnection
 from skill_tdd.workspace.prepare import link_node_modules, prepare
 from skill_tdd.workspace.process import Launch, run, shorten
-from skill_tdd.workspace.sandbox import Sandboxed, check_sandbox
+from skill_tdd.workspace.sandbox import check_sandbox, run_command
 from skill_tdd.workspace.snapshot import changed_files, copy_workspace
 from skill_tdd.workspace.stage import WORKSPACE_PATH, Stage
 from skill_tdd.workspace.tracing.tidy import tidied
@@ -77,9 +77,7 @@ class Workspace:
         try:
             await asyncio.to_thread(copy_workspace, self.folders, copy)
             link_node_modules(self.stage, copy)
-            sandbox = await asyncio.to_thread(Sandboxed, self.stage, copy)
-            done = await sandbox.run(command, self.stage.sandbox.timeout)
-            return CommandResult(done.exit_code, done.text)
+            return await run_command(self.stage, copy, command, self.stage.sandbox.timeout)
         except OSError as error:
             raise RunStopped(f"The check {command!r} could not be run: {error}") from None
         finally:

@@ -1,3 +1,0 @@
-from skill_tdd.deeds.shell import simple_commands
-
-__all__ = ["simple_commands"]
