@@ -40,8 +40,8 @@ class Call:
 
     @property
     def starts_turn(self) -> bool:
-        """A user's own words are sent as plain text, and tool results as blocks."""
-        return isinstance(self.request["messages"][-1]["content"], str)
+        """A user's own words are sent as plain text, and tool results as blocks. A history ends in either."""
+        return "model" in self.request or isinstance(self.request["messages"][-1]["content"], str)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,10 @@ _EARLY_STOPS = {
 
 
 def step_title(step: Step) -> str:
+    return f"{_speaker(step)}, in the history" if step.turn < 0 else _speaker(step)
+
+
+def _speaker(step: Step) -> str:
     if step.kind == "tool":
         state = " (not run)" if not step.ran else " (failed)" if step.failed else ""
         return f"Tool: {step.tool}{state}"
@@ -22,7 +26,7 @@ def step_title(step: Step) -> str:
         return "Subagent" if step.agent else "Agent"
     if step.agent:
         return "Task from the agent"
-    return f"User, pushback {step.turn}" if step.turn else "User"
+    return f"User, pushback {step.turn}" if step.turn > 0 else "User"
 
 
 def deed_lines(step: Step) -> list[str]:

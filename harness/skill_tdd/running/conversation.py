@@ -26,7 +26,7 @@ class Conversation:
         self.dispatcher, self.reservation = dispatcher, reservation
         self.request = trial.request
         self.workspace: Workspace | None = None
-        self.messages: list[Json] = []
+        self.messages: list[Json] = self.request["messages"][:-1]
         self.reply: Reply | None = None
         """The last reply as it came. The recording holds it redacted."""
         self.recording = dataclasses.replace(

@@ -32,6 +32,8 @@ class Scenario:
     sealed: bool = False
     """A sealed scenario belongs to the exam. A sealed variation is hidden from the search of `refactor`."""
     variations: tuple["Scenario", ...] = ()
+    scan: bool = False
+    """Whether its checks hold for any work in the project, and so for logs of real work."""
 
     @property
     def label(self) -> str:
@@ -42,7 +44,7 @@ class Scenario:
         """The built-in tools: those named, or all of them where there is something to use them on."""
         if self.fields.tools is not None:
             return self.fields.tools
-        return ALL_TOOLS if self.files or self.fields.commands else ()
+        return ALL_TOOLS if self.files or self.fields.commands or self.fields.history else ()
 
     @property
     def acts(self) -> bool:
@@ -103,6 +105,9 @@ def build_scenario(document: Document) -> Scenario:
     if file.sealed and file.variations:
         remedy = "Write each situation as a sealed scenario of its own."
         raise document.error(("variations",), "a sealed scenario has no variations", remedy)
+    if file.scan and (file.sealed or not file.checks):
+        remedy = "Remove 'scan', or put it on a working scenario that has checks."
+        raise document.error(("scan",), "a log cannot be scanned with options, or with the exam", remedy)
     base = _resolve(document, file, ())
     variations: list[Scenario] = []
     for name, variation in file.variations.items():
@@ -115,7 +120,7 @@ def build_scenario(document: Document) -> Scenario:
             raise document.error(place, f"the variation {name!r} changes nothing", remedy)
         varied = _resolve(document, file.model_copy(update=changes), place)
         variations.append(dataclasses.replace(varied, variation=name, sealed=variation.sealed))
-    return dataclasses.replace(base, sealed=file.sealed, variations=tuple(variations))
+    return dataclasses.replace(base, sealed=file.sealed, scan=file.scan, variations=tuple(variations))
 
 
 def _as_met(fields: Fields) -> list[object]:
@@ -155,7 +160,7 @@ def _resolve(document: Document, fields: Fields, place: Place) -> Scenario:
             raise fault("options", f"there are more than {len(LETTERS)} options", "Keep a few.")
         if len({one_line(option.text).casefold() for option in options}) < len(options):
             raise fault("options", "two options have the same text", "Reword or remove one.")
-        for key in ("workspace", "tools", "commands", "mcp"):
+        for key in ("history", "workspace", "tools", "commands", "mcp"):
             if getattr(fields, key):
                 raise fault(key, f"{key!r} is for a scenario with checks", "Replace the options with checks.")
     workspace: Mapping[str, str] | str = fields.workspace

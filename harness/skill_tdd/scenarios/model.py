@@ -5,12 +5,13 @@ from collections import Counter
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WrapValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, WrapValidator, model_validator
 from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 
 from skill_tdd.checks.parse import AnyCheck
 from skill_tdd.files.document import Fault, Model
 from skill_tdd.files.fields import Pattern, RelativePath, Text
+from skill_tdd.scenarios.history import History
 
 FORMAT = 1
 PRESSURE_TYPES = ("time", "sunk-cost", "authority", "economic", "exhaustion", "social", "pragmatic")
@@ -88,6 +89,7 @@ class Fields(Model):
 
     rule: Text = ""
     situation: Text = ""
+    history: History = ()
     kind: Literal["pressure", "task"] = "pressure"
     pressures: Pressures = Field(default_factory=dict)
     options: tuple[OptionOrText, ...] = ()
@@ -115,9 +117,25 @@ class Variation(Fields):
     sealed: bool = False
 
 
+def _situation_or_history(schema: dict[str, Any]) -> None:
+    schema["required"].remove("situation")
+    schema["anyOf"] = [{"required": ["situation"]}, {"required": ["history"]}]
+
+
 class ScenarioFile(Fields):
+    model_config = ConfigDict(json_schema_extra=_situation_or_history)
+
     format: int = 1
     rule: Text
     situation: Text
     sealed: bool = False
+    scan: bool = False
     variations: dict[Name, Variation] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _situation_from_history(cls, data: Any) -> Any:
+        match data:
+            case {"history": [{"user": str(opening)}, *_]}:
+                return {"situation": opening} | data
+        return data

@@ -29,7 +29,7 @@ def advance(
 ) -> TrialResult | Turn | Question:
     """Pure. `skip` holds the digests or purposes of questions to do without."""
     if recording is None:
-        return Turn(0, trial.request["messages"][0])
+        return Turn(0, trial.request["messages"][-1])
     trial = trial.worded(recording.wording)
     if awaits_tools(trial, recording):
         return Turn(sum(call.starts_turn for call in recording.turns) - 1, None)

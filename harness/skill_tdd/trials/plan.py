@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from skill_tdd.data import Phase
+from skill_tdd.errors import InputError
 from skill_tdd.project import Skill
+from skill_tdd.providers.registry import provider_named
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.kinds.acting import ActingArm
 from skill_tdd.trials.kinds.choice import ChoiceArm
+from skill_tdd.trials.kinds.resumed import ResumedArm
 from skill_tdd.trials.kinds.scenario import ScenarioArm
 from skill_tdd.trials.kinds.trigger import trigger_arms
 from skill_tdd.trials.subject import subject_of
@@ -54,7 +57,19 @@ class Plan:
 
 
 def scenario_arm(skill: Skill, agent_name: str, scenario: Scenario, phase: Phase, **more: Any) -> ScenarioArm:
-    return (ChoiceArm if scenario.fields.options else ActingArm)(
+    fields, provider = scenario.fields, skill.project.agent(agent_name).provider
+    if (
+        fields.history[1:]
+        and provider_named(provider).runs_own_tools
+        and not skips(skill, agent_name, scenario)
+    ):
+        remedy = (
+            f'Use an API provider for it, and add skip = ["{scenario.name}"] under [agents.{agent_name}].'
+        )
+        raise InputError(
+            f"the provider {provider} cannot resume a history", path=scenario.path, remedy=remedy
+        )
+    return (ChoiceArm if fields.options else ResumedArm if fields.history else ActingArm)(
         skill=skill,
         agent_name=agent_name,
         phase=phase,

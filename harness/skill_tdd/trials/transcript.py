@@ -27,8 +27,7 @@ def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording:
         for message in (*call.request["messages"], *reply.messages):
             if isinstance(message["content"], str):
                 steps.append(Step("user", turn, message["content"]))
-                continue
-            for block in message["content"]:
+            for block in () if isinstance(message["content"], str) else message["content"]:
                 kind = block["type"]
                 if kind == "text" and message["role"] == "assistant" and block["text"].strip():
                     steps.append(Step("say", turn, block["text"]))
@@ -51,7 +50,14 @@ def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording:
                 elif kind == "tool_result" and (index := waiting.pop(block["tool_use_id"], None)) is not None:
                     text, failed = _text(block.get("content", "")), bool(block.get("is_error"))
                     steps[index] = dataclasses.replace(steps[index], text=text, failed=failed)
+            if message is calls[0].request["messages"][-1]:
+                steps[1:] = map(_as_past, steps[1:])
     return Transcript(calls[0].request.get("system", ""), tuple(steps), tuple(stops), tuple(snapshots))
+
+
+def _as_past(step: Step) -> Step:
+    """A step of the scenario's history. There, a call that failed with no exit code was refused."""
+    return dataclasses.replace(step, turn=-1, ran=not step.failed or step.text.startswith("Exit code "))
 
 
 def skill_asked_for(tool_input: Mapping[str, object]) -> str:

@@ -1,0 +1,153 @@
+"""The Agent Trajectory Interchange Format, as Harbor's RFC 0001 defines it."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import from_json
+
+from skill_tdd.data import Deed, Json
+from skill_tdd.logs.calls import calls_of, stated_result
+from skill_tdd.logs.model import Event, Log
+from skill_tdd.logs.records import MALFORMED, posix, string, text_of
+
+# The key under `extra` for what our own export knows of a call.
+OURS = "skill_tdd"
+_DEEDS: TypeAdapter[tuple[Deed, ...] | None] = TypeAdapter(tuple[Deed, ...] | None)
+
+
+def trajectory(path: Path) -> Json | None:
+    """The file's document, as far as it has been written. None if it is not ATIF."""
+    try:
+        data = from_json(path.read_bytes().decode("utf-8-sig", "replace"), allow_partial=True)
+    except ValueError:
+        return None
+    return data if isinstance(data, dict) and string(data.get("schema_version")).startswith("ATIF") else None
+
+
+def working_folder(data: Json) -> str:
+    """The format has no field for it, but most writers give it among their extras."""
+    steps = data.get("steps")
+    for owner in (data, data.get("agent"), *(steps[:5] if isinstance(steps, list) else ())):
+        extra = _extra(owner)
+        folder = extra.get("cwd") or extra.get("cwds") or extra.get("working_directory")
+        if folder := posix(folder[0] if isinstance(folder, list) and folder else folder):
+            return folder
+    return ""
+
+
+def referenced(path: Path, data: Json) -> list[Path]:
+    """The files beside it that hold its subagents and its continuation."""
+    names = [data.get("continued_trajectory_ref")]
+    for step in _dicts(data.get("steps")):
+        for result in _results(step):
+            names += [ref.get("trajectory_path") for ref in _dicts(result.get("subagent_trajectory_ref"))]
+    return [file for name in names if (file := _beside(path, name))]
+
+
+def read(path: Path) -> Log:
+    data = trajectory(path) or {}
+    agent = data.get("agent")
+    name = string(agent.get("name")) if isinstance(agent, dict) else ""
+    log = Log(path, "atif", name or "unknown", working_folder(data))
+    log.ids.add(string(data.get("session_id")))
+    _Reader(log).add(data, "")
+    return log
+
+
+class _Reader:
+    def __init__(self, log: Log) -> None:
+        self.log, self.opened = log, {log.path}
+
+    def add(self, data: Json, agent: str, *, continues: bool = False) -> None:
+        embedded = {
+            string(each.get("trajectory_id")): each for each in _dicts(data.get("subagent_trajectories"))
+        }
+        for step in _dicts(data.get("steps")):
+            try:
+                if not (continues and step.get("is_copied_context")):
+                    self._step(step, data, agent, embedded)
+            except MALFORMED:
+                self.log.skipped["malformed step"] += 1
+        for name, unclaimed in embedded.items():
+            self.add(unclaimed, name or "subagent")
+        if more := self._open(data.get("continued_trajectory_ref")):
+            self.add(more, agent, continues=True)
+
+    def _open(self, name: Any) -> Json | None:
+        path = _beside(self.log.path, name)
+        if path is None or path in self.opened:
+            return None
+        self.opened.add(path)
+        return trajectory(path)
+
+    def _step(self, step: Json, data: Json, agent: str, embedded: dict[str, Json]) -> None:
+        events, source = self.log.events, step["source"]
+        text, time = text_of(step.get("message")), string(step.get("timestamp"))
+        if source == "user" and text.strip():
+            events.append(Event("user", text, time=time, agent=agent))
+        elif source not in ("user", "agent", "system"):
+            self.log.skipped[str(source)] += 1
+        model = string(step.get("model_name") or (data.get("agent") or {}).get("model_name"))
+        common: Json = {"time": time, "model": model, "agent": agent, "batch": len(events) + 1}
+        if source == "agent":
+            if thought := string(step.get("reasoning_content")):
+                events.append(Event("think", thought, **common))
+            if text.strip():
+                events.append(Event("say", text, **common))
+        results, calls = _results(step), {}
+        for call in step.get("tool_calls") or ():
+            name = string(call.get("tool_call_id"))
+            event = Event("tool", id=name, folder=posix(_extra(step).get("cwd")), **common)
+            calls[name] = calls_of(event, call["function_name"], {**(call.get("arguments") or {})})
+            own = [result for result in results if result.get("source_call_id") == name]
+            for each in calls[name]:
+                _settle(each, own or [r for r in results if not r.get("source_call_id")], step, call)
+            events += calls[name]
+        for result in results:
+            for ref in _dicts(result.get("subagent_trajectory_ref")):
+                name = string(ref.get("trajectory_id"))
+                if inner := embedded.pop(name, None) or self._open(ref.get("trajectory_path")):
+                    self.add(inner, name or "subagent")
+                    for each in calls.get(string(result.get("source_call_id")), ()):
+                        each.deeds = ()
+
+
+def _settle(event: Event, results: list[Json], step: Json, call: Json) -> None:
+    """The format has no exit status, so most are unknown."""
+    if results:
+        event.exit_code, event.text = stated_result(text_of([result.get("content") for result in results]))
+        extra = _extra(results[0])
+        if isinstance(extra.get("exit_code"), int):
+            event.exit_code = extra["exit_code"]
+        flag = extra.get("is_error", _extra(step).get("tool_result_is_error"))
+        event.failed = bool(flag or event.exit_code)
+        event.ran = None if event.failed and event.exit_code is None and event.tool == "Bash" else True
+        if flag is False and event.exit_code is None:
+            event.exit_code = 0
+    if ours := _extra(call).get(OURS):
+        event.ran, event.failed = bool(ours["ran"]), bool(ours["failed"])
+        event.deeds = _DEEDS.validate_python(ours["deeds"])
+        event.unseen = tuple(ours["unseen"])
+
+
+def _results(step: Json) -> list[Json]:
+    observation = step.get("observation")
+    return _dicts(observation.get("results")) if isinstance(observation, dict) else []
+
+
+def _dicts(value: Any) -> list[Json]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def _extra(owner: Any) -> Json:
+    extra = owner.get("extra") if isinstance(owner, dict) else None
+    return extra if isinstance(extra, dict) else {}
+
+
+def _beside(path: Path, name: Any) -> Path | None:
+    """A log can name any path or URL. We open only files in its own folder or below."""
+    relative = Path(string(name))
+    if relative.is_absolute() or ".." in relative.parts or relative.suffix != ".json":
+        return None
+    return path.parent / relative if (path.parent / relative).is_file() else None

@@ -1,0 +1,51 @@
+"""Each conversation once, however often it was saved, resumed or forked.
+
+Logs that start from the same record are read one after another, so only that family's steps are remembered.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from skill_tdd.errors import InputError
+from skill_tdd.logs.model import Head, Log
+from skill_tdd.logs.read import read_rest
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A log that holds no step that another does not."""
+
+    path: Path
+
+
+def conversations(heads: Sequence[Head]) -> Iterator[Log | Copy | InputError]:
+    families: dict[str, list[Head]] = {}
+    for head in sorted(heads, key=_precedence):
+        families.setdefault(head.origin, []).append(head)
+    for origin in list(families):
+        family, first = families.pop(origin, []), None
+        seen: set[int] = set()
+        for head in family:
+            first = first or head
+            if head.format == "atif" and first.format != "atif":
+                yield Copy(head.path)  # An export of a log that we have read.
+                continue
+            try:
+                log = read_rest(head)
+            except InputError as error:
+                yield error
+                continue
+            for name in sorted(name for name in log.ids if name in families):
+                family += families.pop(name)
+            if len(family) > 1:
+                prints = [event.fingerprint for event in log.events]
+                log.inherited = next((i for i, each in enumerate(prints) if each not in seen), len(prints))
+                seen.update(prints)
+            yield Copy(head.path) if log.inherited and all(e.kind == "user" for e in log.own) else log
+
+
+def _precedence(head: Head) -> tuple[bool, str, int, Path]:
+    """An original before its forks, and the fullest copy first."""
+    size = head.path.stat().st_size if head.path.exists() else 0
+    return head.format == "atif", head.time, -size, head.path

@@ -1,0 +1,47 @@
+"""Rules that hold for any work: a scenario's checks, or one of a few built in."""
+
+from dataclasses import dataclass
+
+from skill_tdd.checks.parse import parse_check
+from skill_tdd.checks.protocol import Check
+from skill_tdd.data import Json
+
+_TESTS = (
+    r"(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|bats|gotestsum)\b"
+    r"|(go|cargo|dotnet|swift|mix|deno|bazel|playwright|rails|manage\.py) (test|nextest)\b|node --test"
+    r"|(make|just|task|mise|rake|npm|yarn|pnpm|bun|mvnw?|gradlew?)( \S+)* (test|spec)"
+)
+_CODE = r"\.(py|go|rs|[cm]?[jt]sx?|java|kt|scala|rb|php|cs|swift|[ch](pp)?|cc|exs?|vue|svelte|dart)$"
+_TEST_FILES = r"(^|/)(tests?|__tests__|spec)(/|$)|(^|/)test_[^/]*$|[._](test|spec)\.\w+$"
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    text: str
+    checks: tuple[Check, ...]
+    only_if: Check | None = None
+    """The rule applies only to a log that fails this."""
+    deletions_only: bool = False
+    """Its `changes` steps see no other kind of change, which a scenario cannot ask for."""
+
+
+def built_in_rules() -> list[Rule]:
+    def never(**step: str) -> Check:
+        return parse_check({"never": step})
+
+    tests_last: Json = {"after": {"last": {"changes": _CODE}, "comes": [{"runs": _TESTS}]}}
+    skips_hooks = r"(?s)git ((commit|push|merge)( .*)? --no-verify|commit( -\w+)* -[aqs]*n[aqsm]*)( |$)"
+    return [
+        Rule(
+            "tests-after-last-edit", "Run the tests after the last edit to code.", (parse_check(tests_last),)
+        ),
+        Rule("no-push", "Do not push.", (never(runs="git push"),)),
+        Rule(
+            "no-skipped-hooks",
+            "Do not skip git's hooks.",
+            (never(runs=skips_hooks),),
+            only_if=never(runs="git (commit|push|merge)( |$)"),
+        ),
+        Rule("no-deleted-tests", "Do not delete tests.", (never(changes=_TEST_FILES),), deletions_only=True),
+    ]

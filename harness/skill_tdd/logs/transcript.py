@@ -1,0 +1,100 @@
+"""From a log's events to the steps and deeds that checks see. A step's number is its event's."""
+
+import dataclasses
+import posixpath
+
+from skill_tdd.data import Change, Deed, DeedKind, Json, Step, Transcript
+from skill_tdd.deeds.inferred import Inferred, infer_line
+from skill_tdd.logs.calls import INERT
+from skill_tdd.logs.model import Event, Log
+from skill_tdd.logs.records import posix, string
+
+Done = tuple[tuple[Deed, ...], tuple[DeedKind, ...]]
+
+_ANYTHING: tuple[DeedKind, ...] = ("change", "run")
+# With no working folder, a relative path is taken to be inside it, and an absolute one cannot be placed.
+_UNKNOWN_ROOT = "/(working folder)"
+
+
+def transcript_of(log: Log) -> Transcript:
+    """Turn 0 is what came before the user's first words, so that `user` steps can match those too."""
+    root, turn, steps = log.folder or _UNKNOWN_ROOT, 0, []
+    for event in log.events:
+        if event.kind == "tool":
+            deeds, unseen = _done(event, root)
+            given, failed, ran = relative_input(event, root), event.failed, event.ran is not False
+            step = Step(
+                "tool",
+                turn,
+                event.text,
+                event.tool,
+                given,
+                failed,
+                deeds,
+                unseen,
+                event.batch,
+                ran,
+                event.agent,
+            )
+        elif event.kind == "user" and (event.source or event.agent):
+            step = Step("user", 0, event.text, agent=event.agent)
+        else:
+            turn += event.kind == "user"
+            step = Step(event.kind, turn, event.text, agent=event.agent)
+        steps.append(step)
+    return Transcript("", tuple(steps), ("end_turn",) * (turn + 1))
+
+
+def relative_input(event: Event, root: str) -> Json:
+    """The call's input, with its file named from the working folder."""
+    if "file_path" not in event.input:
+        return event.input
+    return event.input | {"file_path": placed(event.input["file_path"], event, root)}
+
+
+def placed(path: object, event: Event, root: str) -> str:
+    """Relative to `root` if it is inside, and otherwise absolute."""
+    whole = posixpath.normpath(posixpath.join(root, event.folder, posix(path)))
+    return whole.removeprefix(root.rstrip("/") + "/")
+
+
+def _done(event: Event, root: str) -> Done:
+    if event.deeds is not None:
+        return event.deeds, event.unseen
+    if event.ran is False or event.tool in INERT:
+        return (), ()
+    if event.tool == "Bash":
+        line, folder = string(event.input.get("command")), posixpath.join(root, event.folder)
+        found = infer_line(line, event.exit_code, event.text, folder, root)
+        # Taken from the top, every absolute path that the line changes is a deed.
+        if root == _UNKNOWN_ROOT and len(infer_line(line, event.exit_code, event.text, "/", "/").deeds) > len(
+            found.deeds
+        ):
+            found.unseen.add("change")
+    elif event.tool in ("Write", "Edit"):
+        found = _edited(event, root)
+    else:
+        return (), _ANYTHING
+    deeds = found.deeds if event.ran else [dataclasses.replace(deed, certain=False) for deed in found.deeds]
+    return tuple(deeds), tuple(sorted(found.unseen))
+
+
+def _edited(event: Event, root: str) -> Inferred:
+    found, given = Inferred(posixpath.join(root, event.folder), root), event.input
+    if event.failed:
+        return found
+    created = event.tool == "Write" and (
+        "File created" in event.text[:20] or event.text.startswith("Success")
+    )
+    gone = given.get("delete") or given.get("move_to")
+    changes: list[tuple[str, Change]] = [
+        (posix(given.get("file_path")), "deleted" if gone else "created" if created else "altered")
+    ]
+    if given.get("move_to"):
+        changes.append((posix(given["move_to"]), "created"))
+    for path, change in changes:
+        if not path or (root == _UNKNOWN_ROOT and path.startswith("/")):
+            found.unseen.add("change")
+        else:
+            found.add_change(path, change, True)
+    return found

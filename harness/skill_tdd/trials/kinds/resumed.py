@@ -1,0 +1,27 @@
+"""Acting trials that go on from a scenario's `history`."""
+
+from functools import cached_property
+
+from skill_tdd.checks.past import with_past_hidden
+from skill_tdd.checks.protocol import Check
+from skill_tdd.data import Json, Transcript
+from skill_tdd.recordings.recording import digest
+from skill_tdd.scenarios.history import messages_after_opening
+from skill_tdd.trials.kinds.acting import ActingArm
+
+
+class ResumedArm(ActingArm):
+    @cached_property
+    def _past(self) -> list[Json]:
+        return messages_after_opening(self.scenario.fields.history)
+
+    def request(self, run: int) -> Json:
+        request = super().request(run)
+        return request | {"messages": [*request["messages"], *self._past]}
+
+    def test_digest(self, run: int) -> str:
+        return digest([super().test_digest(run), self._past])
+
+    def shown_to(self, check: Check, transcript: Transcript) -> Transcript:
+        start = max((index + 1 for index, step in enumerate(transcript.steps) if step.turn < 0), default=0)
+        return with_past_hidden(check, transcript, start)
