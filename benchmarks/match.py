@@ -1,22 +1,26 @@
-"""Top-1 accuracy of `match` without a model, against BM25, and the evidence for the two thresholds.
+"""How often `match` is right without a model, by keywords and by embeddings, and the evidence for thresholds.
 
-Run: python benchmarks/match.py
+Run: python benchmarks/match.py [OWNER/REPOSITORY=CHECKOUT...]
+The repositories are those of match_public.yaml.
 """
 
+import os
+import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-
-from scipy.stats import binomtest
+from unittest import mock
 
 from skill_tdd import similarity
 from skill_tdd.files.yaml_file import load_yaml
+from skill_tdd.skills.document import read_skill
 from skill_tdd.workflows.match.catalogue import Candidate
-from skill_tdd.workflows.match.keywords import bm25
 from skill_tdd.workflows.match.plan import FLOORS, make_plan
 from skill_tdd.workflows.match.ranking import rank
 from skill_tdd.workflows.match.requirement import read_requirement
 
-DATA = load_yaml(Path(__file__).with_name("match_requests.yaml")).data
+HERE = Path(__file__).parent
+DATA = load_yaml(HERE / "match_requests.yaml").data
 SKILLS = DATA["skills"]
 CANDIDATES = [Candidate(name, skill["description"], installed=True) for name, skill in SKILLS.items()]
 TEXTS = [candidate.text for candidate in CANDIDATES]
@@ -29,29 +33,40 @@ def top(row: Sequence[float]) -> str | None:
     return CANDIDATES[row.index(max(row))].name if max(row) > 0 else None
 
 
-def recommended(request: str) -> str | None:
+def recommended(request: str, candidates: Sequence[Candidate]) -> str:
     """What the command puts first: the request is split into parts, and the floor applies."""
-    assessment = rank(read_requirement(request), CANDIDATES, [])
+    assessment = rank(read_requirement(request), candidates, [])
     fits = [step.fits[0] for step in make_plan(assessment, (), []).steps]
-    return max(fits, key=lambda fit: fit.score).candidate.name if fits else None
+    return max(fits, key=lambda fit: fit.score).candidate.name if fits else "none"
 
 
-def accuracy() -> None:
-    picks = {
-        "BM25": [top(row) for row in bm25(REQUESTS, TEXTS)],
-        "embeddings": [top(row) for row in similarity.cosines(REQUESTS, TEXTS)],
-        "match --no-model": [recommended(request) for request in REQUESTS],
-    }
-    right = {k: [pick == name for pick, (_, name) in zip(v, LABELLED, strict=True)] for k, v in picks.items()}
-    print(f"Top-1 over {len(SKILLS)} skills: direct, indirect, all")
-    for method, hits in right.items():
-        direct, indirect = sum(hits[: len(SKILLS)]), sum(hits[len(SKILLS) :])
-        print(f"  {method:18}{direct:3} {indirect:3} {sum(hits):3}/{len(hits)} = {sum(hits) / len(hits):.0%}")
-    pairs = list(zip(right["embeddings"], right["BM25"], strict=True))
-    won, lost = pairs.count((True, False)), pairs.count((False, True))
-    print(
-        f"  Only embeddings: {won}. Only BM25: {lost}. Sign test p = {binomtest(won, won + lost).pvalue:.1g}"
-    )
+def accuracy(title: str, labelled: Sequence[tuple[str, str]], candidates: Sequence[Candidate]) -> None:
+    """A label lists the skills that would be right, or is `none`."""
+    print(title)
+    # A folder that holds no model leaves the keywords, as on the default install.
+    for method, folder in (
+        ("keywords", str(HERE)),
+        ("embeddings", os.environ.get(similarity.FOLDER_VARIABLE, "")),
+    ):
+        counts: Counter[tuple[bool, str]] = Counter()
+        with mock.patch.dict(os.environ, {similarity.FOLDER_VARIABLE: folder}):
+            for request, label in labelled:
+                pick = recommended(request, candidates)
+                counts[
+                    label != "none",
+                    "gap" if pick == "none" else "right" if pick in label.split() else "wrong",
+                ] += 1
+        served = ", ".join(f"{counts[True, kind]} {kind}" for kind in ("right", "wrong", "gap"))
+        unserved = ", ".join(f"{counts[False, kind]} {kind}" for kind in ("wrong", "gap"))
+        print(f"  {method:11} served: {served}; unserved: {unserved}")
+
+
+def public(repository: str, checkout: str) -> None:
+    documents = map(read_skill, sorted(Path(checkout).glob("skills/*/SKILL.md")))
+    candidates = [Candidate(d.name, d.description or "", True, body=d.body) for d in documents]
+    for name, requests in load_yaml(HERE / "match_public.yaml").data[repository].items():
+        labelled = [(request, label) for label, some in requests.items() for request in some]
+        accuracy(f"{repository}, {name}", labelled, candidates)
 
 
 def floor() -> None:
@@ -77,6 +92,8 @@ def competition() -> None:
 
 
 if __name__ == "__main__":
-    accuracy()
+    accuracy("Our 30 descriptions", [*LABELLED, *((each, "none") for each in DATA["unserved"])], CANDIDATES)
+    for argument in sys.argv[1:]:
+        public(*argument.split("=", 1))
     floor()
     competition()

@@ -13,7 +13,13 @@ from support.server import ScriptedServer
 def imported():
     """pytester forgets each module that a run imports, and importing the SDK again takes seconds."""
     ours = pkgutil.walk_packages(skill_tdd.__path__, "skill_tdd.")
-    layers = ("skill_tdd.plugin.", "skill_tdd.checks.", "skill_tdd.running.", "skill_tdd.providers.anthropic")
+    layers = (
+        "skill_tdd.plugin.",
+        "skill_tdd.blueprints.",
+        "skill_tdd.checks.",
+        "skill_tdd.running.",
+        "skill_tdd.providers.anthropic",
+    )
     libraries = (
         "anthropic.resources.messages",
         "deepdiff",

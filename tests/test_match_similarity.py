@@ -116,6 +116,23 @@ def test_without_embeddings_keywords_rank_and_say_so(embeddings, repo, local, mo
     )
 
 
+def test_keywords_read_a_skills_body_and_call_a_weak_hit_a_gap(repo, local, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setenv(similarity.FOLDER_VARIABLE, str(repo.root / "no-model-here"))
+    head = "---\nname: {}\ndescription: {}\n---\n"
+    body = "Find the root cause. A flaky test has a cause too. Rerun a flaky test to see its cause."
+    repo.write("skills/debug/SKILL.md", head.format("debug", "Use when a test fails.") + body)
+    repo.write("skills/start/SKILL.md", head.format("start", "How to find skills.") + "Look first.")
+    text = (
+        "a test is flaky and I need to find the cause, then book a dinner table near the harbour for Friday"
+    )
+    result = repo.cli("match", text, "--json").json
+    assert skills(result) == ["debug"]  # `pdf` shares only "table" with the second part.
+    assert result["gaps"] == ["book a dinner table near the harbour for Friday"]
+    command = repo.cli("match", text).out.split("To start a skill: skill-tdd ")[1].splitlines()[0]
+    assert repo.cli(*command.split()).code == 0
+
+
 @pytest.mark.parametrize(
     ("registry", "arguments", "words"),
     [

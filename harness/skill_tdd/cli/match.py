@@ -10,6 +10,7 @@ from skill_tdd.data import Json, RecordMode
 from skill_tdd.project import Project
 from skill_tdd.workflows.match.requirement import read_requirement
 from skill_tdd.workflows.match.result import match
+from skill_tdd.workflows.naming import slug
 
 _KINDS = {"confidence": "confidence", "similarity": "similarity", "keyword": "keyword similarity"}
 
@@ -68,7 +69,10 @@ def _print(result: Json) -> None:
     for gap in result["gaps"]:
         say(f"Gap: {gap}")
     if result["gaps"]:
-        say("Start a skill for it: skill-tdd new NAME")
+        if result["scoreKind"] == "keyword":
+            say("Keywords miss a skill that is described in other words, so a gap may not be real.")
+        name = "-".join(slug(result["gaps"][0]).split("-")[:4]) or "my-skill"
+        say(f"To start a skill: skill-tdd new {name}")
     if result["clarificationNeeded"]:
         sections = [section for section in result["clarifications"]["sections"] if not section["completed"]]
         # The first question of a section is a standing one; the model's own are more to the point.

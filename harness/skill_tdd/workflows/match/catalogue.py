@@ -28,6 +28,8 @@ class Candidate:
     plugin: str | None = None
     file: Path | None = None
     """The SKILL.md in this project, which is what a verdict is about."""
+    body: str = ""
+    """That file's text, which only the ranking by keywords reads."""
 
     @property
     def text(self) -> str:
@@ -88,7 +90,9 @@ def _own(project: Project, warnings: list[str]) -> Iterator[Candidate]:
         except InputError as error:
             warnings.append(f"Left out: {error}")
             continue
-        yield Candidate(one_line(skill.name), one_line(skill.description or ""), True, file=file)
+        yield Candidate(
+            one_line(skill.name), one_line(skill.description or ""), True, file=file, body=skill.body
+        )
 
 
 def _listed(path: Path, own: dict[str, Candidate]) -> Iterator[Candidate]:
@@ -104,9 +108,9 @@ def _listed(path: Path, own: dict[str, Candidate]) -> Iterator[Candidate]:
         stated = plugin.installed if entry.installed is None else entry.installed
         installed = here is not None if stated is None else stated
         file = here.file if here and installed else None
-        yield Candidate(
-            one_line(entry.name), description, installed, entry.capabilities or (), plugin.name, file
-        )
+        body = here.body if here and installed else ""
+        capabilities = entry.capabilities or ()
+        yield Candidate(one_line(entry.name), description, installed, capabilities, plugin.name, file, body)
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:

@@ -1,16 +1,21 @@
-"""BM25 over stemmed words: the baseline for embeddings, and what ranks when they cannot be had."""
+"""BM25F over stemmed words, which ranks skills when embeddings cannot be had."""
 
+import functools
 import math
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 
-_K1, _B = 1.2, 0.75
+_K1 = 1.2
+# docs/match.md gives the measurements behind this.
+_BODY_WEIGHT = 0.1
 _STOP_WORDS = frozenset(
-    """a about an and any are as at be been but by can could do does for from has have how i if in into is
-    it its me my need needs no not of on or our please should skill so some such that the their them
-    then there these they this to up us use used user want wants was we what when which who will with
-    would you your""".split()  # noqa: SIM905
+    """a about all also am an and any are as at be been but by can could did do does for from get go got
+    had has have help here how i if in into is it its just let like me my need needs no not now of on
+    only or our out please should so some such than that the their them then there these they this to
+    too up us use used user very want wants was we were what when where which who why will with would
+    you your""".split()  # noqa: SIM905
 )
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ations?|ions?|ments?|ing|ers?|ed|es|ly|(?<!s)s|e)$")
 # Chinese and Japanese put no spaces between words, so each character counts as one.
@@ -18,31 +23,39 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
 def terms(text: str) -> list[str]:
-    return [_stem(word) for word in _WORD.findall(text.casefold()) if word not in _STOP_WORDS]
+    words = _WORD.findall(text.casefold().replace("this skill", ""))
+    return [_stem(word) for word in words if word not in _STOP_WORDS]
 
 
+@functools.cache
 def _stem(word: str) -> str:
     word = re.sub(r"(?<=\w{2}[iy])z", "s", re.sub(r"(?<=\w{2})ies$", "y", word))
     stem = re.sub(r"(?<=\w{3})at$", "", _ENDINGS.sub("", word))
     return re.sub(r"(?<=\w{2})([^aeiou\d])\1$", r"\1", stem)
 
 
-def bm25(queries: Sequence[str], texts: Sequence[str]) -> list[list[float]]:
-    """For each query, each text's score as a share of the most that its words could score."""
-    documents = [Counter(terms(text)) for text in texts]
-    holders = Counter(term for document in documents for term in document)
-    average = sum(document.total() for document in documents) / max(1, len(documents)) or 1
-    damping = [_K1 * (1 - _B + _B * document.total() / average) for document in documents]
-    rows = []
-    for query in queries:
-        weights = {
-            t: math.log(1 + (len(texts) - holders[t] + 0.5) / (holders[t] + 0.5)) for t in terms(query)
-        }
-        most = sum(weights.values()) or 1
-        rows.append(
-            [
-                sum(weight * document[t] / (document[t] + damp) for t, weight in weights.items()) / most
-                for document, damp in zip(documents, damping, strict=True)
-            ]
-        )
-    return rows
+def bm25(queries: Sequence[str], texts: Sequence[str], bodies: Sequence[str]) -> list[list[float]]:
+    """For each query, each skill's score as a share of the most possible. A body may be empty."""
+    skills = []
+    for text, body in zip(_counts(texts, 1, 0.75), _counts(bodies, _BODY_WEIGHT, 1), strict=True):
+        both = body | {term: count + body.get(term, 0) for term, count in text.items()}
+        skills.append({term: count / (count + _K1) for term, count in both.items()})
+    return [_scores(set(terms(query)), skills) for query in queries]
+
+
+def _counts(texts: Sequence[str], weight: float, b: float) -> list[dict[str, float]]:
+    """Each text's term counts, weighted, and corrected for its length to the degree `b`."""
+    counts = [Counter(terms(text)) for text in texts]
+    average = statistics.fmean([count.total() for count in counts if count] or [1])
+    scales = [weight / (1 - b + b * max(1, count.total()) / average) for count in counts]
+    return [{t: n * scale for t, n in c.items()} for c, scale in zip(counts, scales, strict=True)]
+
+
+def _scores(query: set[str], skills: Sequence[dict[str, float]]) -> list[float]:
+    weights = {}
+    for term in sorted(query):
+        # Most words occur in some long body, so a skill counts as a holder only as far as it dwells on one.
+        holders = min(len(skills), max(1, 2 * sum(skill.get(term, 0) for skill in skills)))
+        weights[term] = math.log(1 + (len(skills) - holders + 0.5) / (holders + 0.5))
+    most = sum(weights.values()) or 1
+    return [sum(w * skill.get(term, 0) for term, w in weights.items()) / most for skill in skills]

@@ -8,8 +8,8 @@ from skill_tdd.workflows.match.assessment import Assessment, Fit, Goal, ScoreKin
 from skill_tdd.workflows.match.requirement import Answer
 from skill_tdd.workflows.naming import slug, unused
 
-# A similarity is on no scale of confidence: docs/match.md gives the measurements behind its floor.
-FLOORS: dict[ScoreKind, float] = {"confidence": 0.6, "similarity": 0.25, "keyword": 0.001}
+# Each kind of score has its own scale. docs/match.md gives the measurements behind the floors.
+FLOORS: dict[ScoreKind, float] = {"confidence": 0.6, "similarity": 0.25, "keyword": 0.2}
 INSTALLED_MARGIN = 0.1
 ALTERNATIVES = 4
 

@@ -12,7 +12,7 @@ SHORTLIST = 40
 
 _RATIONALES = {
     "similarity": "Its description is near in meaning. No model rated it.",
-    "keyword": "Its description shares words with the requirement. No model rated it.",
+    "keyword": "It shares words with the requirement. No model rated it.",
 }
 
 
@@ -24,7 +24,7 @@ def scores(
         return "similarity", similarity.cosines(queries, texts)
     except similarity.EmbeddingsUnavailable as error:
         warnings.append(f"Ranked by keywords, not by meaning: {error}")
-        return "keyword", bm25(queries, texts)
+        return "keyword", bm25(queries, texts, [candidate.body for candidate in candidates])
 
 
 def rank(requirement: Requirement, candidates: Sequence[Candidate], warnings: list[str]) -> Assessment:
