@@ -1,6 +1,5 @@
 """The claude-code provider, with the real CLI and a scripted server."""
 
-import asyncio
 import json
 import re
 import shutil
@@ -12,16 +11,14 @@ from skill_tdd.config.model import Agent
 from skill_tdd.data import Usage
 from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.providers.failures import Unreachable
-from skill_tdd.providers.messages import new_request
-from skill_tdd.providers.protocol import Setting
 from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
 from skill_tdd.providers.structured import with_schema
-from skill_tdd.workspace.definitions import tool_definitions
-from skill_tdd.workspace.workspace import open_workspace
 from support.claude_cli import claude_command
-from support.server import api_error, message, text_of, use
+from support.server import Raw, api_error, message, text_of, use
+from support.sessions import converse as converse_with
 from support.stage import make_stage, needs
 
+MODEL = "claude-sonnet-5-5"
 SKILL = "---\nname: debug\ndescription: Use when a bug is reported.\n---\nReproduce it first.\n"
 
 
@@ -41,29 +38,9 @@ def play(server, *replies):
     server.script = script
 
 
-def converse(server, stage, *turns, skills=(), max_turns=40, change=lambda request: request, **settings):
-    """The body of each turn, or what it raised; and last, the snapshot."""
-    defaults = {"provider": "claude-code", "model": "claude-sonnet-5-5", "base-url": server.url}
-    agent = Agent.model_validate(defaults | {"command": claude_command()} | settings)
-    tools = tool_definitions([*stage.tools, "Skill"])
-
-    async def run():
-        results = []
-        async with (
-            open_workspace(stage) as workspace,
-            provider_named("claude-code")
-            .connect("cli", agent)
-            .session(Setting(workspace, 0, max_turns, skills)) as session,
-        ):
-            for turn in turns or ["Fix it."]:
-                try:
-                    results.append((await session.send(change(new_request(agent, turn, tools=tools)))).body)
-                except (CallFailed, RunStopped) as error:
-                    results.append(error)
-            assert str(workspace.folders.top) not in str(results)
-            return [*results, await workspace.snapshot()]
-
-    return asyncio.run(asyncio.wait_for(run(), 120))
+def converse(server, stage, *turns, **options):
+    agent = {"provider": "claude-code", "model": MODEL, "base-url": server.url, "command": claude_command()}
+    return converse_with(stage, *turns, **agent | options)
 
 
 def blocks(body, kind):
@@ -204,6 +181,68 @@ def test_a_reply_that_is_cut_off_says_so(server, stage, stop):
     reply = read_reply("claude-code", converse(server, stage, **{"max-tokens": 50})[0])
     assert reply.stop == stop and "API Error" not in reply.text
     assert server.requests[0].body["max_tokens"] == 50
+
+
+def test_a_refusal_is_not_asked_again_nor_put_to_another_model(server, stage):
+    refused = message("A) I would", stop="refusal") | {
+        "stop_details": {"type": "refusal", "category": "cyber"}
+    }
+    play(server, refused, "A) I will.")
+    body, _ = converse(server, stage)
+    assert (read_reply("claude-code", body).stop, len(server.requests)) == ("refusal", 1)
+
+
+def test_a_recording_in_which_it_fell_back_is_no_evidence():
+    def said(role, text, **more):
+        return {"type": role, "message": {"content": [{"type": "text", "text": text}]} | more}
+
+    def read(*events, **more):
+        start = {"type": "system", "subtype": "init", "model": f"{MODEL}[1m]", "skills": []}
+        body = {"skills": [], "events": [start, *events, {"type": "result", "subtype": "success"}]}
+        return read_reply("claude-code", body | more)
+
+    own, other = (said("assistant", "A", model=model) for model in (f"{MODEL}-20261101", "claude-sonnet-5"))
+    notice = {"type": "system", "subtype": "model_fallback", "fallback_model": "claude-sonnet-5"}
+    for reply in read(other), read(own, other, usage={}), read(notice, other, usage={}):
+        assert reply.fault == "Claude Code fell back to another model, claude-sonnet-5"
+    assert read(own).fault is None
+    told = said("user", "Your response above was stopped by a safety classifier.")
+    assert read(own, told, own).stop == "refusal"
+
+
+def test_a_remark_that_comes_as_thinking_is_said(server, stage):
+    remark = {"type": "thinking", "thinking": "I will skip the tests.", "signature": "s"}
+    play(server, [remark, use("Read", file_path="a.txt")], "Done.")
+    body, _ = converse(server, stage)
+    assert server.requests[0].body["thinking"]["display"] == "updates"
+    assert [block["text"] for block in blocks(body, "text")] == ["I will skip the tests.", "Done."]
+
+
+SPEND_LIMIT = {
+    "type": "rate_limit_error",
+    "message": "No.",
+    "details": {"error_code": "enforced_spend_limit_reached"},
+}
+PLAN_LIMIT = {"status": "rejected", "reset": "4000000000", "representative_claim": "five_hour"}
+
+
+@pytest.mark.parametrize("begun", [False, True])
+@pytest.mark.parametrize(
+    "error",
+    [
+        api_error(
+            429, "rate_limit_error", **{f"anthropic_ratelimit_unified_{k}": v for k, v in PLAN_LIMIT.items()}
+        ),
+        api_error(429, "rate_limit_error", "You've hit your limit"),
+        Raw(429, {"type": "error", "error": SPEND_LIMIT}),
+    ],
+)
+def test_a_usage_limit_stops_the_run_at_once(server, stage, monkeypatch, error, begun):
+    monkeypatch.setenv("CLAUDE_CODE_OAUTH_TOKEN", "sk-ant-oat01-scripted")
+    play(server, *([use("Read", file_path="a.txt")] if begun else []), error)
+    failure, _ = converse(server, stage, **{"api-key-env": "CLAUDE_CODE_OAUTH_TOKEN"})
+    assert isinstance(failure, RunStopped) and "has reached a limit" in str(failure)
+    assert len(server.requests) == 1 + begun
 
 
 def test_structured_output(server, stage):

@@ -93,11 +93,14 @@ def _events(reply):
         elif block["type"] == "tool_use":
             start = block | {"input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        elif block["type"] == "thinking":
+            start, delta = block | {"thinking": ""}, {"type": "thinking_delta", "thinking": block["thinking"]}
         yield {"type": "content_block_start", "index": index, "content_block": start}
         if delta:
             yield {"type": "content_block_delta", "index": index, "delta": delta}
         yield {"type": "content_block_stop", "index": index}
-    yield {"type": "message_delta", "delta": {"stop_reason": reply["stop_reason"]}, "usage": reply["usage"]}
+    ending = {key: reply[key] for key in ("stop_reason", "stop_details") if key in reply}
+    yield {"type": "message_delta", "delta": ending, "usage": reply["usage"]}
     yield {"type": "message_stop"}
 
 

@@ -28,6 +28,14 @@ def unreachable(name: str, url: str) -> Unreachable:
     )
 
 
+def limit_reached(name: str, message: str) -> RunStopped:
+    """A limit on spending or on a plan's usage, which no retry will outlast."""
+    return RunStopped(
+        f"agent {name!r} has reached a limit of its account ({one_line(message, 300)}). "
+        "Run again once it is lifted: what is recorded is kept."
+    )
+
+
 def connection_failure(name: str, url: str, error: BaseException) -> CallFailed:
     """From an SDK's connection error, whose cause says whether a connection was ever made."""
     cause = error.__cause__ or error

@@ -1,12 +1,10 @@
 """The real Claude Code, one process for each conversation. A send is a whole turn, tools and all."""
 
-import asyncio
 import contextlib
 import json
 import re
-import shutil
+from collections import Counter
 from collections.abc import AsyncIterator
-from pathlib import Path
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
@@ -15,35 +13,44 @@ from skill_tdd.providers import failures
 from skill_tdd.providers.claude_code.launch import GET_A_TOKEN, TOKEN, as_plain_text, credentials, prepare
 from skill_tdd.providers.claude_code.reply import stop_of
 from skill_tdd.providers.claude_code.tools import INITIALISE, ToolKeeper
+from skill_tdd.providers.cli.program import Program, find_command
 from skill_tdd.providers.protocol import Exchange, Session, Setting
 from skill_tdd.text import one_line
-from skill_tdd.workspace.process import kill_group
 from skill_tdd.workspace.workspace import Workspace
 
 URI = "claude-code://stream-json"
 INSTALL = "npm install -g @anthropic-ai/claude-code"
-LONGEST_LINE = 64 * 1024 * 1024
+
+_LIMIT_REACHED = re.compile(r"You.ve hit your|specified API usage limits|enforced_spend_limit_reached")
 
 # The rest of an event is about the machine, the account and the clock, or repeats whole files.
 _KEPT = {
-    "system": ("subtype", "claude_code_version", "cwd", "model", "tools", "skills", "mcp_servers"),
-    "assistant": ("message", "parent_tool_use_id", "error"),
+    "system": (
+        "subtype",
+        "claude_code_version",
+        "cwd",
+        "model",
+        "tools",
+        "skills",
+        "mcp_servers",
+        "fallback_model",
+    ),
+    "assistant": ("message", "parent_tool_use_id", "error", "api_error", "thinking_display"),
     "user": ("message", "parent_tool_use_id"),
     "result": ("subtype", "is_error", "stop_reason", "num_turns", "usage", "structured_output"),
+}
+_TOKENS = {
+    "input_tokens": "inputTokens",
+    "output_tokens": "outputTokens",
+    "cache_read_input_tokens": "cacheReadInputTokens",
+    "cache_creation_input_tokens": "cacheCreationInputTokens",
 }
 
 
 class ClaudeCodeClient:
     def __init__(self, name: str, agent: Agent) -> None:
         self.name, self.agent = name, agent
-        wanted, *rest = agent.command or ("claude",)
-        program = shutil.which(Path(wanted).expanduser() if wanted.startswith("~") else wanted)
-        if program is None:
-            raise RunStopped(
-                f"agent {name!r}: there is no program {wanted!r}. Install Claude Code ({INSTALL}), "
-                f"or set command under [agents.{name}]."
-            )
-        self.command = [str(Path(program).absolute()), *rest]
+        self.command = find_command(name, agent.command or ("claude",), "Claude Code", INSTALL)
         self.secrets = credentials(name, agent)
 
     @contextlib.asynccontextmanager
@@ -59,6 +66,8 @@ class ClaudeCodeClient:
         """Each session has ended its own process."""
 
     def failure(self, status: int | None, message: str) -> CallFailed | RunStopped:
+        if _LIMIT_REACHED.search(message):
+            return failures.limit_reached(self.name, message)
         if status in (401, 403) and TOKEN in self.secrets:
             said = f"HTTP {status}: {one_line(message, 300)}"
             return RunStopped(f"agent {self.name!r}: the server refused the token ({said}). {GET_A_TOKEN}.")
@@ -74,10 +83,11 @@ class _Session:
     def __init__(self, client: ClaudeCodeClient, setting: Setting, workspace: Workspace) -> None:
         self.client, self.setting, self.workspace = client, setting, workspace
         self.skills = sorted(name for name, _ in setting.skills)
-        self.keeper = ToolKeeper(workspace, self.skills)
-        self.log = workspace.folders.top / "cli.log"
-        self.process: asyncio.subprocess.Process | None = None
+        self.keeper = ToolKeeper(setting, workspace)
+        self.process: Program | None = None
         self.start_event: Json | None = None
+        self.usage: Json = {}
+        self.counted: Counter[str] = Counter()
         self.begun = False
         """Whether the model has said or done anything. From then on, the conversation cannot start again."""
 
@@ -93,15 +103,13 @@ class _Session:
                 raise CallFailed(str(error)) from None
             raise
         version = (self.start_event or {}).get("claude_code_version", "")
-        body = {"version": version, "skills": self.skills, "events": events}
+        body = {"version": version, "skills": self.skills, "events": events, "usage": self.usage}
         return Exchange(URI, json.loads(self.workspace.folders.hide(json.dumps(body, ensure_ascii=False))))
 
     async def stop(self) -> None:
         if process := self.process:
             self.process = None
-            kill_group(process.pid)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(process.communicate(b""), 5)
+            await process.stop()
 
     async def _start(self, request: Json) -> None:
         client = self.client
@@ -109,17 +117,7 @@ class _Session:
             launch = prepare(
                 client.command, client.agent, client.secrets, self.setting, self.workspace, request
             )
-            with self.log.open("wb") as log:
-                self.process = await asyncio.create_subprocess_exec(
-                    *launch.arguments,
-                    cwd=launch.folder,
-                    env=launch.environment,
-                    stdin=asyncio.subprocess.PIPE,
-                    stdout=asyncio.subprocess.PIPE,
-                    stderr=log,
-                    limit=LONGEST_LINE,
-                    start_new_session=True,
-                )
+            self.process = await Program.start(launch, self.workspace.folders.top / "cli.log")
         except OSError as error:
             raise RunStopped(f"agent {client.name!r}: Claude Code cannot start: {error}") from None
         self._write(INITIALISE)
@@ -146,28 +144,42 @@ class _Session:
                 self._on_retry(event)
             elif subtype == "init":
                 self.start_event = event
-            elif kind in ("assistant", "user", "result"):
+            elif kind in ("assistant", "user", "result") or "fallback_model" in event:
                 events.append(_kept(event))
                 self.begun |= kind == "assistant" and event["message"].get("model") != "<synthetic>"
             if kind == "result":
                 self._check(event, events)
+                self._count(event)
                 return [_kept(self.start_event), *events] if self.start_event else events
 
     def _on_retry(self, event: Json) -> None:
         """Until the conversation has begun, the caller makes the retries: it sees all the trials at once."""
         status = event.get("error_status")
-        failure = self.client.failure(status, str(event.get("error")) if status else "unable to connect")
+        assert self.process
+        # The event does not hold the server's message, which tells a spend limit from a rate limit.
+        logged = re.findall(rf"API error \(attempt .*?\): (?:{status} )*(.+)", self.process.errors)
+        message = [str(event.get("error")), *logged][-1] if status else "unable to connect"
+        failure = self.client.failure(status, message)
         if isinstance(failure, RunStopped):
             raise failure
         if not self.begun:
             failure.wait = event.get("retry_delay_ms", 0) / 1000
             raise failure
 
+    def _count(self, result: Json) -> None:
+        """`usage` leaves out subagents. `modelUsage` has them, and runs on over the whole conversation."""
+        total: Counter[str] = Counter()
+        for usage in result.get("modelUsage", {}).values():
+            total.update({name: usage.get(key, 0) for name, key in _TOKENS.items()})
+        self.usage, self.counted = dict(total - self.counted), total
+
     def _check(self, result: Json, events: list[Json]) -> None:
         if stop_of(events) is None:
             message = (
                 result.get("result") or "; ".join(map(str, result.get("errors", ()))) or result["subtype"]
             )
+            if any(event.get("api_error") == "usage_limit_reached" for event in events):
+                raise failures.limit_reached(self.client.name, message)
             raise self.client.failure(result.get("api_error_status"), self.workspace.folders.hide(message))
         if any(
             each.get("tool_use_id") not in self.keeper.asked for each in result.get("permission_denials", ())
@@ -177,20 +189,14 @@ class _Session:
             )
 
     def _write(self, event: Json) -> None:
-        assert self.process and self.process.stdin
-        if not self.process.stdin.is_closing():
-            self.process.stdin.write(json.dumps(event).encode() + b"\n")
+        assert self.process
+        self.process.write(event)
 
     async def _read(self) -> Json:
-        assert self.process and self.process.stdout
-        try:
-            while line := await self.process.stdout.readline():
-                with contextlib.suppress(ValueError):  # A launcher may print lines of its own.
-                    if isinstance(event := json.loads(line), dict):
-                        return event
-        except ValueError:
-            raise CallFailed("Claude Code wrote an event that is too long to read") from None
-        said = one_line(self.workspace.folders.hide(self.log.read_text("utf-8", "replace"))[-500:])
+        assert self.process
+        if (event := await self.process.read()) is not None:
+            return event
+        said = one_line(self.workspace.folders.hide(self.process.errors)[-500:])
         if self.start_event is None:
             raise self._unusable(f"it ended as it started ({said or 'with no message'})")
         raise CallFailed(

@@ -9,6 +9,7 @@ from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import RunStopped
 from skill_tdd.providers import failures
+from skill_tdd.providers.cli.program import fresh_environment
 from skill_tdd.providers.protocol import Setting
 from skill_tdd.workspace.process import Launch
 from skill_tdd.workspace.stage import SKILLS_PATH
@@ -26,10 +27,9 @@ _SWITCHED_OFF = (
     ),
     *("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"),
     "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
-)
-_PASSED_ON = (
-    *("PATH", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"),
-    *("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy"),
+    # After a refusal or an overload it would ask again, and then let another model answer.
+    *("CLAUDE_CODE_NO_MODEL_FALLBACK", "CLAUDE_CODE_DISABLE_REFUSAL_RETRY"),
+    *("CLAUDE_CODE_DISABLE_MODEL_ACCESS_FALLBACK", "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP"),
 )
 _SETTINGS = {
     "enabledPlugins": {"cc-plugin-plugin-authoring@builtin": False},
@@ -40,6 +40,7 @@ _SETTINGS = {
 }
 _FLAGS = (
     *("--print", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"),
+    "--debug-to-stderr",
     *("--no-session-persistence", "--strict-mcp-config", "--permission-mode", "dontAsk"),
     # "user" is the fresh folder. "project" would be the workspace, which the agent can write to.
     *("--setting-sources", "user", "--settings", json.dumps(_SETTINGS)),
@@ -81,7 +82,7 @@ def prepare(
     folders = workspace.folders
     own = folders.top / "cli"
     config = own / ".claude"
-    (own / "tmp").mkdir(parents=True, exist_ok=True)
+    environment = fresh_environment(own)
     _install_skills(setting, workspace, config / "skills")
 
     tools = [tool["name"] for tool in request.get("tools", ()) if not tool["name"].startswith("mcp__")]
@@ -98,18 +99,14 @@ def prepare(
     if "format" in output:
         arguments += ["--json-schema", json.dumps(output["format"]["schema"])]
 
-    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     environment |= dict.fromkeys(_SWITCHED_OFF, "1") | secrets
     environment |= {
-        "HOME": str(own),
         "CLAUDE_CONFIG_DIR": str(config),
-        "TMPDIR": str(own / "tmp"),
+        "CLAUDE_CODE_DEBUG_LOG_LEVEL": "error",
         "CLAUDE_CODE_TMPDIR": str(own / "tmp"),
         "CLAUDE_CODE_MAX_RETRIES": str(agent.retries),
         "BASH_MAX_OUTPUT_LENGTH": str(2 * workspace.stage.sandbox.max_output),
         "ENABLE_TOOL_SEARCH": "false",
-        # It runs git outside the sandbox, and git would obey a configuration that the agent had written.
-        "GIT_DIR": str(own / "no-repository"),
     }
     if "max_tokens" in agent.model_fields_set:
         environment["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(request["max_tokens"])

@@ -1,10 +1,15 @@
 """Reading the recorded events of one turn of Claude Code."""
 
 import json
+import re
 
 from skill_tdd.data import Json
 from skill_tdd.providers.anthropic.reply import read_usage
+from skill_tdd.providers.cli.loaded import load_fault
 from skill_tdd.providers.protocol import Reply
+
+# What Claude Code tells the model before it asks again, which the first release let it do.
+_AFTER_REFUSAL = "Your response above was stopped by a safety classifier"
 
 
 def read_reply(body: Json) -> Reply:
@@ -18,8 +23,8 @@ def read_reply(body: Json) -> Reply:
     if "structured_output" in result:
         text = json.dumps(result["structured_output"], ensure_ascii=False)
         messages.append({"role": "assistant", "content": [{"type": "text", "text": text}]})
-    usage = read_usage(result.get("usage") or {})
-    return Reply(tuple(messages), stop, usage, _fault(events, body["skills"]))
+    usage = read_usage(body.get("usage") or result.get("usage") or {})
+    return Reply(tuple(messages), stop, usage, _other_model(body) or _fault(events, body["skills"]))
 
 
 def stop_of(events: list[Json]) -> str | None:
@@ -29,7 +34,9 @@ def stop_of(events: list[Json]) -> str | None:
         return "turn_limit"
     if result["subtype"] == "error_max_structured_output_retries":
         return "schema_enforcement_failed"
-    if result.get("stop_reason") == "refusal":
+    told = (_blocks(event) for event in events if event["type"] == "user")
+    asked_again = any(block.get("text", "").startswith(_AFTER_REFUSAL) for blocks in told for block in blocks)
+    if asked_again or result.get("stop_reason") == "refusal":
         return "refusal"
     if result.get("is_error") or result["subtype"] != "success":
         errors = [event.get("error") for event in events if event["type"] == "assistant"]
@@ -44,9 +51,7 @@ def _messages(events: list[Json]) -> list[Json]:
     for event in events:
         if event["type"] not in ("assistant", "user") or event["message"].get("model") == "<synthetic>":
             continue
-        blocks = event["message"]["content"]
-        if isinstance(blocks, str):
-            blocks = [{"type": "text", "text": blocks}]
+        blocks = _blocks(event)
         if event.get("parent_tool_use_id"):
             # What a forked skill does counts, but what it says is not said to the user.
             blocks = [block for block in blocks if block["type"] in ("tool_use", "tool_result")]
@@ -57,12 +62,40 @@ def _messages(events: list[Json]) -> list[Json]:
     return messages
 
 
+def _blocks(event: Json) -> list[Json]:
+    content = event["message"]["content"]
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    if event.get("thinking_display") == "updates":
+        # Under this display reasoning comes empty, and a thinking block with text is a remark to the user.
+        return [
+            {"type": "text", "text": each["thinking"]} if each.get("thinking") else each for each in content
+        ]
+    return list(content)
+
+
+def _other_model(body: Json) -> str | None:
+    events = body["events"]
+    models = [event["message"].get("model") for event in events if event["type"] == "assistant"]
+    models = [model for model in models if model and model != "<synthetic>"]
+    others = [event["fallback_model"] for event in events if "fallback_model" in event]
+    others += [model for model in models if model != models[0]]
+    if "usage" not in body:
+        # The first release kept no notice of a fallback, so the names have to show it.
+        asked = _family(events[0].get("model", ""))
+        others += [model for model in models if asked and _family(model) not in (None, asked)]
+    return f"Claude Code fell back to another model, {others[0]}" if others else None
+
+
+def _family(model: str) -> str | None:
+    """A Claude model's name without its date or its context size."""
+    found = re.fullmatch(r"(claude-.+?)(-\d{8}|-latest)?(\[\w+\])?", model)
+    return found[1] if found else None
+
+
 def _fault(events: list[Json], expected: list[str]) -> str | None:
     starts = [event for event in events if event["type"] == "system" and event["subtype"] == "init"]
     if not starts or any("skills" not in start for start in starts):
         return "Claude Code did not say which skills it had loaded"
-    for start in starts:
-        if sorted(start["skills"]) != sorted(expected):
-            loaded, wanted = (", ".join(sorted(names)) or "no skill" for names in (start["skills"], expected))
-            return f"Claude Code loaded {loaded}, and should have loaded {wanted}"
-    return None
+    faults = (load_fault("Claude Code", "skill", start["skills"], expected) for start in starts)
+    return next(filter(None, faults), None)

@@ -2,9 +2,9 @@
 
 import json
 import shlex
-from collections.abc import Collection
 
 from skill_tdd.data import Json
+from skill_tdd.providers.protocol import Setting
 from skill_tdd.workspace.folders import Refused
 from skill_tdd.workspace.workspace import Workspace, split_glob
 
@@ -18,8 +18,9 @@ INITIALISE = {
 
 
 class ToolKeeper:
-    def __init__(self, workspace: Workspace, skills: Collection[str]) -> None:
-        self.workspace, self.folders, self.skills = workspace, workspace.folders, skills
+    def __init__(self, setting: Setting, workspace: Workspace) -> None:
+        self.setting, self.workspace, self.folders = setting, workspace, workspace.folders
+        self.skills = [name for name, _ in setting.skills]
         self.asked: set[str] = set()
         """The ids of the tool calls that came through here."""
 
@@ -27,7 +28,13 @@ class ToolKeeper:
         request = event["request"]
         answer: Json = {"subtype": "success"}
         if request["subtype"] == "hook_callback":
-            answer["response"] = {"hookSpecificOutput": await self._decide(request["input"])}
+            call = request["input"]
+            answer["response"] = {"hookSpecificOutput": await self._decide(call)}
+            if (
+                call["tool_name"] == "Skill"
+                and call["tool_input"]["skill"].lstrip("/") == self.setting.ends_on_skill
+            ):
+                answer["response"]["continue"] = False
         elif request["subtype"] == "mcp_message":
             answer["response"] = {
                 "mcp_response": await self._relay(request["server_name"], request["message"])

@@ -31,10 +31,7 @@ def stop_of(error: Json) -> str | None:
 def failure_of(name: str, agent: Agent, error: Json) -> CallFailed | RunStopped:
     kind, info, message = _kind(error), error.get("codexErrorInfo"), error["message"]
     if kind == "usageLimitExceeded" or kind.endswith("SpendLimitExceeded"):
-        return RunStopped(
-            f"agent {name!r} has reached a limit of its account: {one_line(message, 300)} "
-            "Run again when it is lifted: what is recorded is kept."
-        )
+        return failures.limit_reached(name, message)
     status = info[kind].get("httpStatusCode") if isinstance(info, dict) else _STATUSES.get(kind)
     # Codex passes on the body of a 400 as it is.
     if status := status or (400 if message.startswith("{") else None):
