@@ -11,6 +11,7 @@ from skill_tdd.deeds.flow import Reached, reached, subshell_end
 from skill_tdd.deeds.paths import WORKSPACE_PATH, workspace_path
 from skill_tdd.deeds.programs import BUILTINS, SHELLS, effects, launched
 from skill_tdd.deeds.shell import simple_commands
+from skill_tdd.deeds.words import Words, literal_words
 
 _WRITERS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _MAX_DEPTH = 5
@@ -23,6 +24,13 @@ class Inferred:
     root: str
     deeds: list[Deed] = field(default_factory=list)
     unseen: set[DeedKind] = field(default_factory=set)
+
+    def is_outside(self, path: str) -> bool:
+        """Whether an absolute path stays clear of the workspace, whatever its variables and globs become."""
+        fixed, top = re.split(r"[$*?\[{`]", path)[0], self.root.rstrip("/") + "/"
+        return (
+            path.startswith("/") and ".." not in path and not (fixed.startswith(top) or top.startswith(fixed))
+        )
 
     def add_change(self, path: str, change: Change, certain: bool) -> None:
         if self.folder is None and not path.startswith("/"):
@@ -93,6 +101,10 @@ def _exit_code(step: Step) -> int | None:
 def _add_line(
     found: Inferred, line: str, code: int | None, output: str, *, certain: bool, depth: int
 ) -> None:
+    words = literal_words(line)
+    if words and words.arguments[0] not in BUILTINS and "command not found" not in output:
+        _add_command(found, words, code, output, certain=certain, depth=depth)
+        return
     left: list[tuple[int, str | None]] = []
     for each in reached(simple_commands(line), code, output):
         while left and each.command.nodes[0].start_byte >= left[-1][0]:
@@ -103,7 +115,10 @@ def _add_line(
                 left.append((end, found.folder))
             found.folder = _folder_after(each, found.folder)
         else:
-            _add_command(found, each, output, depth)
+            if each.command.nodes[0].has_error:
+                found.unseen |= {"run", "change"}
+            words = each.words if each.found else dataclasses.replace(each.words, arguments=())
+            _add_command(found, words, each.exit_code, output, certain=each.certain, depth=depth)
     if left:
         found.folder = left[0][1]
 
@@ -120,34 +135,37 @@ def _folder_after(cd: Reached, folder: str | None) -> str | None:
     return folder and posixpath.normpath(posixpath.join(folder, target))
 
 
-def _add_command(found: Inferred, each: Reached, output: str, depth: int) -> None:
-    arguments, expanded = each.words.arguments, each.words.expanded
+def _add_command(
+    found: Inferred, words: Words, code: int | None, output: str, *, certain: bool, depth: int
+) -> None:
+    arguments, expanded = words.arguments, words.expanded
 
     def change(path: str, kind: Change, certain: bool) -> None:
+        if found.is_outside(path):
+            return
         if path in expanded or any(mark in path for mark in "$*"):
             found.unseen.add("change")
         else:
             found.add_change(path, kind, certain)
 
-    for path in each.words.written:
-        change(path, "altered", each.certain and f"{path}: " not in output)
-    if each.command.nodes[0].has_error:
-        found.unseen |= {"run", "change"}
-    if not arguments or not each.found:
+    for path in words.written:
+        change(path, "altered", certain and f"{path}: " not in output)
+    if not arguments:
         return
     name, *rest = launched(arguments)
     if arguments[0] not in BUILTINS:
-        found.deeds.append(Deed("run", arguments, each.exit_code, certain=each.certain))
+        found.deeds.append(Deed("run", arguments, code, certain=certain))
     elif arguments[0] in ("exec", "command") and name not in BUILTINS and "-v" not in arguments[1:2]:
-        found.deeds.append(Deed("run", arguments[1:], each.exit_code, certain=each.certain))
+        found.deeds.append(Deed("run", arguments[1:], code, certain=certain))
     if name in SHELLS and len(rest) > 1 and re.fullmatch(r"-[a-z]*c", rest[0]) and depth < _MAX_DEPTH:
         folder = found.folder
-        _add_line(found, rest[1], each.exit_code, output, certain=each.certain, depth=depth + 1)
+        _add_line(found, rest[1], code, output, certain=certain, depth=depth + 1)
         found.folder = folder
         return
     if name in expanded or (name == "git" and rest[:1] and rest[0] in expanded):
         found.unseen |= {"run", "change"}
     known = effects(arguments)
-    found.unseen.update(known.unseen)
+    if not (known.changes and all(found.is_outside(path) for path, _ in known.changes)):
+        found.unseen.update(known.unseen)
     for path, kind in known.changes:
-        change(path, kind, each.certain and not each.exit_code and f"{name}: " not in output)
+        change(path, kind, certain and not code and f"{name}: " not in output)

@@ -20,23 +20,37 @@ SHELLS = _names("sh bash zsh dash")
 _READERS = _names(
     "basename cat chmod cmp column comm cut date df diff dirname du egrep fgrep file find grep head id jq ln "
     "ls md5sum mkdir nl od ps readlink realpath rg rmdir sha256sum sleep sort stat tail tr tree uname uniq "
-    "wc which whoami awk"
+    "wc which whoami awk base64 mktemp pgrep printenv seq shasum xxd"
 )
 _EDITORS = _names("cp mv rm sed tee touch truncate unlink")
 # They run the project's code, which could do anything. Assuming so would leave no check decided.
 _CHECKERS = _names("pytest py.test unittest jest vitest mocha rspec mypy pyright flake8 pylint")
+# These start no other program of note. The first kind leaves the files alone too.
+_TOOL_KEEPS_FILES = re.compile(
+    r"(?:go (?:test|vet|env|list|doc|version|build \./\.\.\.|build -o /(?:tmp/\S+|dev/null))"
+    r"|cargo (?:test|check|clippy)|dotnet test|golangci-lint run|ruff check|eslint|tsc --noEmit"
+    r"|gofmt -[ld]|(?:ruff format|black|prettier) --check"
+    r"|gh (?:api|search|auth status|\S+ (?:view|list|diff|checks|status|watch|comment|edit|review)))"
+    r"(?!.* (?:--fix|-w|-update)\b)( |$)"
+)
+_TOOLS = _names(
+    "gofmt goimports rustfmt ruff black isort prettier eslint tsc golangci-lint curl wget tar patch"
+)
 _RUNNERS = SHELLS | _names(
     "make just task npm yarn pnpm bun tox nox rake gradle mvn python python3 node ruby perl xargs source ."
 )
 _LAUNCHER = re.compile(
     r"(?:(?:env|timeout|sudo|nohup|nice|command|exec|npx|(?:uv|poetry|pipenv) run|python[\d.]* -m)"
-    r"(?: (?:-\S+|\w+=\S*|[\d.]+[smh]?))* )*"
+    r"(?: (?:-\S+|\w+=\S*|[\d.]+[smh]?))* )+"
 )
 _GIT_KEEPS_FILES = re.compile(
     r"git(?: -[Cc] \S+| -\S+)* (?:add|blame|branch|commit|config|describe|diff|fetch|grep|init|log|ls-\S+"
+    r"|merge-base|merge-tree|cat-file|for-each-ref|show-ref|symbolic-ref|check-\S+|range-diff|worktree list"
     r"|push|reflog|remote|rev-\S+|shortlog|show|status|tag|stash (?:list|show)"
     r"|(?:checkout -b|switch -c) \S+$)( |$)"
 )
+_HARMLESS = (BUILTINS | _READERS | _CHECKERS) - {"eval", "source", ".", "trap"}
+_REPORT_FAILURE = _EDITORS | _names("cat cd chmod echo export ln ls mkdir printf pushd popd pwd set sleep")
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,9 @@ class Effects:
 
 def launched(arguments: Sequence[str]) -> list[str]:
     """Without launchers such as `timeout 30`, and with the program's base name."""
-    words = [posixpath.basename(word) for word in arguments[:1]] + list(arguments[1:])
+    words = [word.rpartition("/")[2] for word in arguments[:1]] + list(arguments[1:])
+    if not _LAUNCHER.match(" ".join(words[:3])):
+        return words
     start = _LAUNCHER.match(" ".join(word.replace(" ", "_") for word in words))
     words = words[start[0].count(" ") :] if start else words
     return [posixpath.basename(word) for word in words[:1]] + words[1:]
@@ -60,11 +76,13 @@ def runs_others(arguments: Sequence[str]) -> bool:
 
 def reports_failure(name: str) -> bool:
     """Whether the program prints `NAME: ` and a cause whenever it fails."""
-    return name in _EDITORS | _names("cat cd chmod echo export ln ls mkdir printf pushd popd pwd set sleep")
+    return name in _REPORT_FAILURE
 
 
 def effects(arguments: Sequence[str]) -> Effects:
     name, *rest = launched(arguments) or [":"]
+    if name == "git" and rest[:1] in (["rm"], ["mv"]) and not {"--cached", "-n", "--dry-run"} & set(rest):
+        return _edits(rest[0], rest[1:])
     if name == "git":
         return Effects(unseen=() if _GIT_KEEPS_FILES.match(" ".join([name, *rest])) else ("change",))
     if name in _EDITORS:
@@ -75,8 +93,16 @@ def effects(arguments: Sequence[str]) -> Effects:
         return Effects(unseen=("run", "change"))
     if name == "ln" or (name == "sort" and "-o" in rest):
         return Effects(unseen=("change",))
-    known = name in (BUILTINS | _READERS | _CHECKERS) - {"eval", "source", ".", "trap"}
-    return Effects() if known or rest in (["--version"], ["--help"]) else Effects(unseen=("run", "change"))
+    if (
+        name in _HARMLESS
+        or rest in (["--version"], ["--help"])
+        or _TOOL_KEEPS_FILES.match(" ".join([name, *rest]))
+    ):
+        return Effects()
+    only_files = name in _TOOLS or (
+        name in ("go", "cargo") and rest[:1] in (["build"], ["mod"], ["get"], ["fmt"])
+    )
+    return Effects(unseen=("change",) if only_files else ("run", "change"))
 
 
 def _edits(name: str, arguments: list[str]) -> Effects:

@@ -1,11 +1,12 @@
 """Find the simple commands in a line of shell. It only locates them: bash is what runs them."""
 
-from collections.abc import Collection, Iterator, Sequence
+import functools
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
+    from tree_sitter import Node, Parser
 
 SUBSTITUTIONS = {"command_substitution", "process_substitution"}
 _COMMANDS = {"command", "declaration_command", "unset_command", "test_command", "ERROR"}
@@ -15,7 +16,7 @@ _OPERATORS = {"&&", "||", "|", "|&", ";", "&"}
 _PIECES = _COMMANDS | _ASSIGNMENTS | _REDIRECTIONS | _OPERATORS | SUBSTITUTIONS
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SimpleCommand:
     start: int
     text: str
@@ -29,25 +30,32 @@ class SimpleCommand:
 
 def simple_commands(line: str) -> list[SimpleCommand]:
     """In the order written. Text that does not parse is one command."""
-    import tree_sitter_bash
-    from tree_sitter import Language, Parser
-
     source = line.encode("utf-8", "replace")
-    root = Parser(Language(tree_sitter_bash.language())).parse(source).root_node
+    root = _parser()().parse(source).root_node
+    nests = any(mark in line for mark in ("$(", "`", "<(", ">("))
     found = []
     levels = [root]
     for level in levels:
-        levels += outermost(level.children, SUBSTITUTIONS)
+        levels += outermost(level.children, SUBSTITUTIONS) if nests else ()
         for after, nodes in _split([root] if level is root else level.children, source):
             text, at = b"", nodes[0].start_byte
             start = len(source[:at].decode())
-            for inner in outermost(nodes, SUBSTITUTIONS):
+            for inner in outermost(nodes, SUBSTITUTIONS) if nests else ():
                 text, at = text + source[at : inner.start_byte] + b"$(...)", inner.end_byte
             plain = (text + source[at : nodes[-1].end_byte]).decode().replace("\\\n", "")
             # The grammar takes the keyword `time` for a program.
             timed = len(plain) - len(plain.removeprefix("time ").lstrip())
             found.append(SimpleCommand(start + timed, plain[timed:], after, level is not root, tuple(nodes)))
     return sorted(found, key=lambda command: command.start)
+
+
+@functools.cache
+def _parser() -> Callable[[], "Parser"]:
+    """Makes parsers, since threads cannot share one. A replay may never need the library."""
+    import tree_sitter_bash
+    from tree_sitter import Language, Parser
+
+    return functools.partial(Parser, Language(tree_sitter_bash.language()))
 
 
 def outermost(nodes: Sequence["Node"], types: Collection[str]) -> Iterator["Node"]:
@@ -66,12 +74,16 @@ def _split(level: Sequence["Node"], source: bytes) -> list[tuple[str, list["Node
     found: list[tuple[str, list[Node]]] = []
     after = ""
     for node in outermost(level, _PIECES):
-        gap = source[found[-1][1][-1].end_byte : node.start_byte] if found else b"\n"
-        if node.type in _OPERATORS:
-            after = node.type
-        elif node.type in _REDIRECTIONS and not gap.replace(b"\\\n", b"").strip(b" \t"):
+        kind = node.type
+        if kind in _OPERATORS:
+            after = kind
+        elif (
+            kind in _REDIRECTIONS
+            and found
+            and not source[found[-1][1][-1].end_byte : node.start_byte].replace(b"\\\n", b"").strip(b" \t")
+        ):
             found[-1][1].append(node)
-        elif node.type not in SUBSTITUTIONS:
+        elif kind not in SUBSTITUTIONS:
             found.append((after, [node]))
             after = ""
     return found

@@ -12,9 +12,27 @@ if TYPE_CHECKING:
 
 _EXPANSIONS = SUBSTITUTIONS | {"expansion", "simple_expansion", "arithmetic_expansion", "brace_expression"}
 _WRITING = {">", ">>", ">|", "&>", "&>>"}
+_BARE = r"[\w./:,@%+=-]++"
+_LITERAL_WORD = re.compile(rf"""'([^']*)'|"([^"$`\\]*)"|({_BARE})""")
+_LITERAL_COMMAND = re.compile(rf"""([\w./-]++(?: +(?:'[^']*+'|"[^"$`\\]*+"|{_BARE}))*+)(?: 2>&1)?""")
+_KEYWORDS = {
+    "time",
+    "export",
+    "declare",
+    "typeset",
+    "local",
+    "readonly",
+    "unset",
+    "if",
+    "for",
+    "while",
+    "case",
+}
+_DOUBLE_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.S)
+_MAY_EXPAND = re.compile(rb"[$`*?\[{(]")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Words:
     arguments: tuple[str, ...]
     """The program and its arguments, without quotes, assignments or redirections."""
@@ -26,6 +44,8 @@ class Words:
 
 def words_of(command: SimpleCommand) -> Words:
     first = command.nodes[0]
+    if first.type == "command" and (plain_words := literal_words(command.text)):
+        return plain_words
     arguments = first.children_by_field_name("name") + first.children_by_field_name("argument")
     if first.type != "command":
         arguments = []
@@ -43,6 +63,15 @@ def words_of(command: SimpleCommand) -> Words:
     return Words(tuple(plain), tuple(map(_unquoted, written)), expanded)
 
 
+def literal_words(text: str) -> Words | None:
+    """Most commands are a program and literal words, which need no syntax tree. None for any other text."""
+    found = _LITERAL_COMMAND.fullmatch(text)
+    if found is None:
+        return None
+    words = [single or double or bare for single, double, bare in _LITERAL_WORD.findall(found[1])]
+    return None if words[0] in _KEYWORDS else Words(tuple(words), (), frozenset())
+
+
 def assignments_length(command: SimpleCommand) -> int:
     """How many characters of the line come before the program's name, as `X=1 ` does."""
     first = command.nodes[0]
@@ -52,6 +81,10 @@ def assignments_length(command: SimpleCommand) -> int:
 
 def _unquoted(node: "Node") -> str:
     text = (node.text or b"").decode()
+    if found := _LITERAL_WORD.fullmatch(text):
+        return found[found.lastindex or 0]
+    if _DOUBLE_QUOTED.fullmatch(text):  # shlex takes a millisecond for a commit message.
+        return re.sub(r'\\(["\\])', r"\1", text[1:-1])
     try:
         words = shlex.split(text)
     except ValueError:
@@ -60,7 +93,7 @@ def _unquoted(node: "Node") -> str:
 
 
 def _expands(node: "Node") -> bool:
-    return any(
+    return bool(_MAY_EXPAND.search(node.text or b"")) and any(
         part.type != "word" or re.search(rb"[*?\[{]", part.text or b"")
         for part in outermost([node], _EXPANSIONS | {"word"})
     )
