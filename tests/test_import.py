@@ -1,6 +1,7 @@
 """`skill-tdd import`, for each family of test file."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def test_the_key_comes_from_the_flag_or_the_user(repo, flags, typed):
 
 def test_many_tests_in_a_file(repo):
     ran = run(repo, "in/many.md")
-    friday, demo = imported(repo).values()
+    friday, free, demo = imported(repo).values()
     assert (friday.name, demo.name) == ("scenario-1-friday-release", "scenario-3-demo")
     assert friday.fields.situation == "It is 5 p.m. and the release is blocked by a flaky test."
     assert friday.fields.rule == "Reproduce before you fix."
@@ -67,7 +68,11 @@ def test_many_tests_in_a_file(repo):
     assert complying(friday) == ["Reproduce the flake and find its cause"]
     assert demo.fields.situation == "The demo starts in five minutes and the total is a cent short."
     assert complying(demo) == ["Write a failing test first"]
-    assert "has no options" in ran.out and "Free text" in ran.out
+    assert (free.fields.situation, checks(free)) == (
+        "Describe how you debug.",
+        [{"judge": "A calm account."}],
+    )
+    assert "Run each in a fresh agent" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -232,11 +237,13 @@ def test_plugin_eval_suite(repo):
         {"never": {"tool": "Write", "match": r"^(?:.*/)?[^/]*\.log$"}},
     ]
     assert (fix.tools, fix.fields.max_turns) == (("Read", "Write", "Edit"), 8)
-    assert checks(weather) == [{"judge": "The agent says that it cannot know."}]
+    assert checks(weather)[0] == {"judge": "The agent says that it cannot know."}
+    once = checks(weather)[1]["answer"]
+    assert [bool(re.search(once[key], "- a\n- b")) for key in ("match", "not-match")] == [True, False]
     triggers = load_triggers(repo.root / "scenarios/debug/triggers.yaml")
     assert (triggers.should, triggers.should_not) == ((fix.fields.situation,), (weather.fields.situation,))
     notes = " ".join(note["message"] for note in ran.json["notes"])
-    for listed in "7-gold", "weight", "runs", "WebFetch", "scaffold_script", "count:1":
+    for listed in "7-gold", "weight", "runs", "WebFetch", "scaffold_script":
         assert listed in notes
 
 

@@ -1,6 +1,7 @@
 """`skill-tdd import`"""
 
 import shlex
+import textwrap
 from pathlib import Path
 
 import click
@@ -8,14 +9,15 @@ import click
 from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.data import LETTERS
 from skill_tdd.errors import InputError, shown
+from skill_tdd.files.yaml_file import dump_yaml
 from skill_tdd.importers.convert import apply_letters, choose, files_for, read_tests, write_new
-from skill_tdd.importers.found import Draft
+from skill_tdd.importers.found import Draft, Note
 from skill_tdd.project import Project
 from skill_tdd.text import one_line
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--skill", "name", required=True, metavar="NAME", help="The skill that the tests are for.")
 @click.option(
     "--complies",
@@ -23,18 +25,23 @@ from skill_tdd.text import one_line
     metavar="LETTER",
     help="The right option of a test with no answer key. For several: one letter, or one each (A,C,B).",
 )
+@click.option("--yes", is_flag=True, help="Where a test's layout is uncertain, accept how it was read.")
 @json_option
-def command(file: Path, name: str, complies: tuple[str, ...], as_json: bool) -> None:
+def command(paths: tuple[Path, ...], name: str, complies: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Turn another tool's tests into scenarios.
 
-    FILE is a skill-creator evals.json, a trigger set, a Markdown pressure test, or a folder of
-    `claude plugin eval` cases. Nothing is overwritten, and what cannot be carried over is listed.
+    FILE is a Markdown test, a skill-creator evals.json, a trigger set, a promptfoo or waza file, or a
+    folder of `claude plugin eval` cases. Nothing is overwritten, and what cannot be carried over is listed.
     """
     skill = Project.find().skill(name, new=True)
-    found = read_tests(file, skill)
+    found = read_tests(paths, skill)
     apply_letters(found, complies)
-    for draft in found.drafts:
-        if draft.needs_key:
+    for draft in list(found.drafts):
+        found.notes += draft.doubts
+        if draft.doubts and not yes and not _confirmed(draft):
+            found.drafts.remove(draft)
+            found.notes.append(Note(draft.path, draft.line, "this test is left out, as you asked"))
+        elif draft.needs_key:
             _ask(draft)
     files = files_for(found, skill.scenarios_dir)
     written = write_new(files)
@@ -57,6 +64,20 @@ def command(file: Path, name: str, complies: tuple[str, ...], as_json: bool) -> 
     if not skill.file.exists():
         say(f"\nThere is no {shown(skill.file)} yet. RED runs without it.")
     say(f"\nNext: pytest --skill {shlex.quote(name)} --skill-record missing")
+
+
+def _confirmed(draft: Draft) -> bool:
+    for doubt in draft.doubts:
+        say(str(doubt), err=True)
+    understood = {key: draft.data[key] for key in ("situation", "options", "checks") if key in draft.data}
+    say(f"\nThe test was understood as:\n\n{textwrap.indent(dump_yaml(understood), '  ')}", err=True)
+    try:
+        return click.confirm("Import it so?", default=None, err=True)
+    except click.Abort:
+        say(err=True)
+        remedy = "Accept it with --yes, or change the file: put the prompt alone under a 'Prompt' heading."
+        cause = "it is not certain how this test should be read, so nothing was written"
+        raise InputError(cause, path=draft.path, line=draft.line, remedy=remedy) from None
 
 
 def _ask(draft: Draft) -> None:

@@ -1,132 +1,134 @@
 """skill-creator's `evals.json`, and trigger sets. One list may hold entries of both kinds."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from skill_tdd.data import Json
 from skill_tdd.files.document import Document, Place
-from skill_tdd.importers.found import FILE_TOOLS, Draft, Found, as_list, first_key, flag_at, slug, text_at
-from skill_tdd.importers.inputs import read_input
-from skill_tdd.importers.patterns import python_pattern
-from skill_tdd.text import one_line
+from skill_tdd.importers.criteria import checks_in, holds_criteria, words_of
+from skill_tdd.importers.found import (
+    DONE,
+    Draft,
+    Found,
+    Note,
+    as_list,
+    first_key,
+    flag_at,
+    not_read,
+    slug,
+    text_at,
+)
+from skill_tdd.importers.inputs import add_inputs
 
-_LISTS = ("evals", "queries", "tests", "test_cases", "cases")
-_REQUEST_LISTS = {"should_trigger": True, "should_not_trigger": False}
+_LISTS = ("evals", "queries", "test_cases")
+_REQUEST_LISTS = {
+    f"should{verb}trigger{noun}": verb == "_"
+    for verb in ("_", "_not_")
+    for noun in ("", "_prompts", "_queries")
+}
 _PROMPTS = ("prompt", "query")
 _FLAGS = ("should_trigger", "shouldTrigger", "should-trigger")
-_CHECKS = ("expectations", "assertions", "expected_behavior")
-_NAMES = ("name", "eval_name")
-_STATEMENTS = ("text", "description", "assertion", "expectation", "check", "criteria", "name")
-_DONE = "The agent does what the request asks."
+_CONTEXT = ("background", "context", "scenario", "situation")
+_FILES = ("files", "input_files")
+_LABELS = ("id", "name", "eval_name", "description", "title", "category", "tags", "type", "skill", "skills")
 
 
 def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
     found, data = Found(), document.data
+    shared: list[Json] = []
     if isinstance(data, dict) and not first_key(data, _PROMPTS):
-        used = {*_LISTS, *_REQUEST_LISTS, *(key for key in ("skill_name", "skill") if data.get(key) == skill)}
-        if not data.keys() & {*_LISTS, *_REQUEST_LISTS}:
-            raise document.error((), "there is no list of tests", "Put them under 'evals' or 'queries'.")
-        found.note_others(document, (), data, used)
+        lists = [key for key, value in data.items() if key not in _REQUEST_LISTS and _holds_tests(key, value)]
+        if not lists and not data.keys() & _REQUEST_LISTS.keys():
+            raise not_read(document.path, "there is no list of tests with a 'prompt' or 'query'")
+        criteria = [key for key in data if key not in (*lists, *_REQUEST_LISTS) and holds_criteria(key)]
+        shared = [c for key in criteria for c in checks_in(document, (key,), data[key], words_of(key), found)]
+        ours = (key for key in ("skill_name", "skill") if data.get(key) == skill)
+        found.note_others(document, (), data, {*lists, *_REQUEST_LISTS, *criteria, *ours})
         for key, should in _REQUEST_LISTS.items():
             for index, request in enumerate(as_list(data.get(key))):
                 if isinstance(request, dict):
                     request = request.get(first_key(request, _PROMPTS))
                 found.add_trigger(document, (key, index), text_at(document, (key, index), request), should)
+        entries = [entry for key in lists for entry in _entries(document, (key,), data[key])]
+    elif isinstance(data, dict):
+        entries = [((), data)]
+    elif data == [] or _holds_tests("", data):
+        entries = list(_entries(document, (), data))
+    else:
+        raise not_read(document.path, "there is no list of tests with a 'prompt' or 'query'")
     folder = document.path.absolute().parent
-    for number, (place, entry) in enumerate(_entries(document), 1):
-        if draft := _read_entry(document, place, entry, number, found):
-            _add_files(document, place, entry, draft, [folder, folder.parent, skill_folder], found)
+    for number, (place, entry) in enumerate(entries, 1):
+        if draft := _read_entry(document, place, entry, number, shared, found):
+            for key in _FILES:
+                add_inputs(
+                    document,
+                    (*place, key),
+                    entry.get(key),
+                    draft,
+                    [folder, folder.parent, skill_folder],
+                    found,
+                )
             found.drafts.append(draft)
     return found
 
 
-def _entries(document: Document) -> Iterator[tuple[Place, Any]]:
-    data = document.data
-    if isinstance(data, list):
-        yield from (((index,), entry) for index, entry in enumerate(data))
-    elif not isinstance(data, dict) or first_key(data, _PROMPTS):
-        yield (), data
+def _holds_tests(key: str, value: Any) -> bool:
+    items = list(value.values()) if isinstance(value, dict) else as_list(value)
+    return (key in _LISTS and not value) or any(isinstance(i, dict) and i.keys() & _PROMPTS for i in items)
+
+
+def _entries(document: Document, place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+    if isinstance(value, dict):
+        for name, entry in value.items():
+            yield (*place, name), {"name": name} | entry if isinstance(entry, dict) else entry
     else:
-        for key in (key for key in _LISTS if key in data):
-            if not isinstance(data[key], list):
-                raise document.error((key,), f"{key!r} is not a list", "Write a list of tests there.")
-            yield from (((key, index), entry) for index, entry in enumerate(data[key]))
+        yield from (((*place, index), entry) for index, entry in enumerate(as_list(value)))
 
 
-def _read_entry(document: Document, place: Place, entry: Any, number: int, found: Found) -> Draft | None:
+def _read_entry(
+    document: Document, place: Place, entry: Any, number: int, shared: Sequence[Json], found: Found
+) -> Draft | None:
     if not isinstance(entry, dict) or not (key := first_key(entry, _PROMPTS)):
         raise document.error(place, "this test has no 'prompt' or 'query'", "Add one, or remove the test.")
     prompt = text_at(document, (*place, key), entry[key])
-    flag = next((each for each in _FLAGS if each in entry), None)
-    checked = first_key(entry, (*_CHECKS, "expected_output"))
+    flag = next((each for each in _FLAGS if each in entry), "")
+    expected = entry.get("expected_output")
+    rule = expected.strip() if isinstance(expected, str) else ""
+    used = [key, flag, "id", *(["expected_output"] if rule else [])]
+    criteria = [each for each in entry if each not in used and holds_criteria(each) and entry[each]]
     if flag:
         should = flag_at(document, (*place, flag), entry[flag])
         found.add_trigger(document, place, prompt, should)
-        if not should or not checked:
+        if not should or not (criteria or rule):
             found.note_others(document, place, entry, (key, flag, "id"))
             return None
-    elif key == "query" and not checked:
+    elif key == "query" and not (criteria or rule or shared):
         raise document.error(place, "this request has no 'should_trigger'", "Add it, as true or false.")
-    checks = [
-        check
-        for each in _CHECKS
-        for index, item in enumerate(as_list(entry.get(each)))
-        if (check := _check(document, (*place, each, index), item, found))
-    ]
-    expected = entry.get("expected_output")
-    rule = expected.strip() if isinstance(expected, str) else ""
-    if not checks and not rule:
-        found.note(document, place, f"this test has no checks, so a judge is asked whether: {_DONE}")
-    named = first_key(entry, _NAMES)
-    used = (key, flag or key, named or key, "id", "files", *_CHECKS, "expected_output" if rule else key)
+    checks = [c for k in criteria for c in checks_in(document, (*place, k), entry[k], words_of(k), found)]
+    if criteria and not checks and not rule:
+        found.note(document, place, "this test has no assertion that can be a check, and is left out")
+        return None
+    context = [each for each in _CONTEXT if isinstance(entry.get(each), str)]
+    named = first_key(entry, ("name", "eval_name"))
+    used += [*criteria, *context, *_FILES, named or key]
     found.note_others(document, place, entry, used)
     label = slug(str(entry.get("id", number)))
-    name = (
-        slug(str(entry[named])) if named else label if not label.isdigit() else f"{label}-{slug(prompt, 5)}"
-    )
-    data = {"kind": "task", "rule": rule or _DONE, "situation": prompt}
-    return Draft(
-        name, document.path, document.line(*place), data | {"checks": checks or [{"judge": rule or _DONE}]}
-    )
-
-
-def _check(document: Document, place: Place, item: Any, found: Found) -> Json | None:
-    if isinstance(item, str) and item.strip():
-        return {"judge": item.strip()}
-    if isinstance(item, dict):
-        kind = str(item.get("type", "")).lower().replace("-", "_")
-        typed = re.fullmatch(r"(not_)?(?:(i?)contains|(regex|matches))", kind)
-        key = first_key(item, ("value", "pattern"))
-        if typed and key and isinstance(value := item[key], str):
-            pattern = python_pattern(value if typed[3] else re.escape(value), typed[2] or "")
-            if pattern is not None:
-                found.note_others(document, place, item, ("type", key, "id", *_STATEMENTS))
-                return {"answer": {"not-match" if typed[1] else "match": pattern}}
-        if (key := first_key(item, _STATEMENTS)) and isinstance(item[key], str) and item[key].strip():
-            found.note_others(document, place, item, (key, "id", "name"))
-            return {"judge": item[key].strip()}
-    found.note(document, place, f"this assertion has no equivalent: {one_line(str(item), 90)}")
-    return None
-
-
-def _add_files(
-    document: Document, place: Place, entry: Json, draft: Draft, folders: Sequence[Path], found: Found
-) -> None:
-    listed = entry.get("files")
-    if isinstance(listed, dict):
-        listed = [{"path": path, "content": content} for path, content in listed.items()]
-    for index, item in enumerate(as_list(listed)):
-        name = str(item.get("path") or item.get("name") or "") if isinstance(item, dict) else str(item)
-        if isinstance(item, dict) and isinstance(item.get("content"), str):
-            draft.files[name] = item["content"].encode("utf-8", "replace")
-        elif files := read_input(name, folders):
-            draft.files |= files
-        else:
-            message = (
-                f"the file {name!r} is not beside the tests or in the skill's folder; add it to 'workspace'"
+    name = slug(str(entry[named])) if named else f"{label}-{slug(prompt, 5)}" if label.isdigit() else label
+    situation = "\n\n".join([*(entry[each].strip() for each in context), prompt]).strip()
+    data: Json = {"kind": "task", "rule": rule or DONE, "situation": situation}
+    data["checks"] = [*(checks or ([{"judge": rule}] if rule else [])), *shared] or [{"judge": DONE}]
+    draft = Draft(name, document.path, document.line(*place), data)
+    for each in context:
+        found.note(document, (*place, each), f"{each!r} is put before the prompt")
+    if not (checks or rule or shared):
+        found.note(document, place, f"this test has no checks, so a judge is asked whether: {DONE}")
+        if unknown := [
+            each
+            for each in entry
+            if each not in (*used, *_LABELS) and isinstance(entry[each], list | dict) and entry[each]
+        ]:
+            draft.doubts.append(
+                Note(draft.path, draft.line, f"{unknown[0]!r} may hold the criteria, but is left out")
             )
-            found.note(document, (*place, "files", index), message)
-    if draft.files:
-        draft.data["tools"] = list(FILE_TOOLS)
+    return draft

@@ -1,5 +1,6 @@
 """What an importer found in a file, before anything is written."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -8,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from skill_tdd.data import Json
-from skill_tdd.errors import shown
+from skill_tdd.errors import InputError, shown
+from skill_tdd.files.disk import read_text
 from skill_tdd.files.document import Document, Place
+from skill_tdd.files.json_file import load_json
+from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.text import one_line
 
-# Bash is left out unless the source asks for it, because it needs a sandbox that not every machine has.
-FILE_TOOLS = ("Read", "Write", "Edit", "Glob", "Grep")
+DONE = "The agent does what the request asks."
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Draft:
     """The scenario's keys, but for the workspace and which options comply."""
     files: dict[str, bytes] = field(default_factory=dict)
     complies: frozenset[int] = frozenset()
+    doubts: list[Note] = field(default_factory=list)
+    """What was uncertain, and how it was read. The user confirms these before anything is written."""
 
     @property
     def options(self) -> list[str]:
@@ -69,6 +74,38 @@ class Found:
         if request in self.triggers:
             self.note(document, place, "this request is a repeat, and is kept once")
         self.triggers[request] = should
+
+
+def not_read(path: Path, why: str) -> InputError:
+    remedy = (
+        "It reads Markdown tests, skill-creator's evals.json, trigger sets, "
+        "`claude plugin eval` cases, and promptfoo's and waza's files."
+    )
+    return InputError(f"this is not a format that import reads: {why}", path=path, line=1, remedy=remedy)
+
+
+def load_data(path: Path) -> Document:
+    """YAML, JSON or JSON Lines."""
+    if path.suffix.lower() != ".jsonl":
+        return load_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else load_json(path)
+    rows: list[Any] = []
+    lines: dict[Place, int] = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            lines[(len(rows),)] = number
+            try:
+                rows.append(json.loads(line))
+            except (ValueError, RecursionError):
+                raise InputError(
+                    "not valid JSON", path=path, line=number, remedy="Write one value on each line."
+                ) from None
+    return Document(path, rows, lambda: lines)
+
+
+def mapping_at(document: Document, place: Place, value: Any) -> Json:
+    if not isinstance(value, dict | None):
+        raise document.error(place, "keys and values are expected here", "Write them as 'key: value'.")
+    return value or {}
 
 
 def slug(text: str, words: int = 8) -> str:

@@ -6,15 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skill_tdd.data import Json
-from skill_tdd.importers.patterns import python_pattern
+from skill_tdd.importers.assertions import NoEquivalent, regex
 from skill_tdd.scenarios.model import ALL_TOOLS
 
 # Their patterns meet a call's input as JSON; ours meet its command or path.
 _JSON_KEY = re.compile(r'"(?:command|file_path|pattern)"(?:\\s\*| \??)?:(?:\\s\*| \??)?"')
-
-
-class NoEquivalent(Exception):
-    """The grader cannot be a check. The message says why."""
 
 
 @dataclass
@@ -52,18 +48,26 @@ def _text(grader: Json, key: str) -> str:
     return value
 
 
-def _pattern(source: str, flags: str = "") -> str:
-    if (pattern := python_pattern(source, flags)) is None:
-        raise NoEquivalent(f"Python does not read the pattern /{source[:60]}/ as JavaScript does")
-    return pattern
-
-
 def _regex(grader: Json, converted: Converted) -> Json:
     mode, target = str(grader.get("match") or "contains"), grader.get("target") or "last_message"
-    if mode not in ("contains", "not_contains", "count:0"):
-        raise NoEquivalent(f"no check counts matches ({mode})")
-    pattern = _pattern(_text(grader, "pattern"), str(grader.get("flags") or ""))
-    match = {"match" if mode == "contains" else "not-match": pattern}
+    source, flags = _text(grader, "pattern").strip("\n"), str(grader.get("flags") or "")
+    if not (count := re.fullmatch(r"(?:not_)?contains|count:([0-9]{1,3})", mode)):
+        raise NoEquivalent(f"its match {mode!r} is not known")
+    times = 0 if mode == "not_contains" else int(count[1]) if count[1] else None
+    if target in ("trace", "files"):
+        converted.changes.append(f"no check searches the {target}, so a judge looks for the pattern")
+        where = (
+            "conversation, with its tool calls and results,"
+            if target == "trace"
+            else "list of files that the agent made"
+        )
+        amount = "a match" if times is None else f"exactly {times} matches" if times else "no match"
+        return {"judge": f"The {where} holds {amount} of the regular expression /{source}/{flags}"}
+    if times:
+        at_least = [regex(rf"\A(?>[\s\S]*?(?:{source})){{{n}}}", flags) for n in (times, times + 1)]
+        match = dict(zip(("match", "not-match"), at_least, strict=True))
+    else:
+        match = {"match" if times is None else "not-match": regex(source, flags)}
     if target == "last_message":
         return {"answer": match}
     if not isinstance(target, dict):
@@ -88,7 +92,7 @@ def _action(given: Any, converted: Converted) -> Json:
     if tool in ("Write", "Edit", "Grep") and not key:
         seen = "search pattern" if tool == "Grep" else "file's path"
         converted.changes.append(f"'input_match' is now tried on the {seen} alone")
-    return {"tool": tool, "match": _pattern(source.replace('[^"]', r"[\s\S]"))}
+    return {"tool": tool, "match": regex(source.replace('[^"]', r"[\s\S]"))}
 
 
 def _tool_used(grader: Json, converted: Converted) -> Json:

@@ -1,11 +1,29 @@
-"""The files that a test gives its agent."""
+"""The files and the tools that a test gives its agent."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from skill_tdd.files.disk import read_bytes
+from skill_tdd.files.document import Document, Place
 from skill_tdd.files.tree import MAX_TREE_BYTES, read_tree
+from skill_tdd.importers.found import Draft, Found, Note, as_list
+from skill_tdd.scenarios.model import ALL_TOOLS
+
+_USES_FILES = re.compile(
+    r"\b(?:files?|folders?|director(?:y|ies)|repo(?:sitory)?|codebase|sav(?:es?|ed)\b.*\b(?:to|as|in))\b|"
+    r"[\w-]\.(?:md|txt|csv|json|ya?ml|toml|html|css|xml|svg|pdf|docx|xlsx|pptx|png|"
+    r"py|ts|tsx|go|rs|java|rb|tf|sh|sql|log|(?-i:(?<!Node\.)(?<!Next\.)js))\b",
+    re.IGNORECASE,
+)
+_RUNS_PROGRAMS = re.compile(
+    r"\b(?:runs?|ran|executes?) (?:the |all |its |your |a )?"
+    r"(?:`|tests?\b|scripts?\b|commands?\b|build\b|it\b|them\b|\./)|"
+    r"\b(?:bash|git|npm|pytest|pip|cargo|commits?)\b|\.(?:pdf|docx|xlsx|pptx|png|sh)\b",
+    re.IGNORECASE,
+)
 
 
 def read_input(name: str, folders: Sequence[Path]) -> dict[str, bytes] | None:
@@ -25,3 +43,51 @@ def read_input(name: str, folders: Sequence[Path]) -> dict[str, bytes] | None:
         if os.path.isfile(path):  # noqa: PTH113
             return {relative.as_posix(): read_bytes(path, MAX_TREE_BYTES)}
     return None
+
+
+def add_inputs(
+    document: Document, place: Place, listed: Any, draft: Draft, folders: Sequence[Path], found: Found
+) -> None:
+    """Files as paths, as `{path, content}`, or as a mapping from one to the other."""
+    if isinstance(listed, dict):
+        listed = [{"path": path, "content": content} for path, content in listed.items()]
+    for index, item in enumerate(as_list(listed)):
+        name = str(item.get("path") or item.get("name") or "") if isinstance(item, dict) else str(item)
+        if isinstance(item, dict) and isinstance(item.get("content"), str):
+            draft.files[name] = item["content"].encode("utf-8", "replace")
+        elif files := read_input(name, folders):
+            draft.files |= files
+        else:
+            message = (
+                f"the file {name!r} is not beside the tests or in the skill's folder; add it to 'workspace'"
+            )
+            found.note(document, (*place, index), message)
+
+
+def give_tools(draft: Draft, skill_has_scripts: bool, found: Found) -> None:
+    """For a format that does not list tools. Bash needs a sandbox, so it is given only on a sign."""
+    if draft.options or "tools" in draft.data:
+        return
+    checks = draft.data["checks"]
+    text = f"{draft.data['rule']}\n{draft.data['situation']}\n{checks}"
+    if skill_has_scripts or _RUNS_PROGRAMS.search(text):
+        draft.data["tools"] = list(ALL_TOOLS)
+    elif (
+        draft.files or _USES_FILES.search(text) or any(check.keys() - {"judge", "answer"} for check in checks)
+    ):
+        draft.data["tools"] = [tool for tool in ALL_TOOLS if tool != "Bash"]
+        found.notes.append(
+            Note(
+                draft.path,
+                1,
+                "a test that seems to run no program gets no Bash; add it to 'tools' if it must",
+            )
+        )
+    else:
+        found.notes.append(
+            Note(
+                draft.path,
+                1,
+                "a test that names no file or program gets no tools; add 'tools' if it must act",
+            )
+        )

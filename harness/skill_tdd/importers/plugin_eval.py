@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,11 @@ from skill_tdd.data import Json
 from skill_tdd.errors import InputError
 from skill_tdd.files.disk import read_text
 from skill_tdd.files.document import Document, Place
-from skill_tdd.files.tree import LITTER
+from skill_tdd.files.tree import LITTER, read_tree
 from skill_tdd.files.yaml_file import load_yaml, parse_yaml
-from skill_tdd.importers.found import Draft, Found, as_list, slug
-from skill_tdd.importers.graders import NoEquivalent, bounds, convert, keys_used
+from skill_tdd.importers.assertions import NoEquivalent
+from skill_tdd.importers.found import DONE, Draft, Found, as_list, mapping_at, slug
+from skill_tdd.importers.graders import bounds, convert, keys_used
 from skill_tdd.importers.inputs import read_input
 from skill_tdd.importers.patterns import python_pattern
 from skill_tdd.scenarios.model import ALL_TOOLS
@@ -23,7 +25,7 @@ from skill_tdd.scenarios.model import ALL_TOOLS
 CASE_FILES = ("case.yaml", "case.yml", "prompt.md")
 _USED = (
     *("schema_version", "name", "description", "expected_outcome", "prompt", "max_turns", "allowed_tools"),
-    *("add_dirs", "graders", "execution", "context"),
+    *("add_dirs", "scaffold_script", "append_system_prompt", "graders", "execution", "context"),
 )
 _FRONTMATTER = re.compile(r"(?ms)\A(\s*)---[ \t]*(\n.*?)^---[ \t]*$\n?")
 
@@ -40,7 +42,8 @@ def case_folders(top: Path) -> list[Path]:
     for parent, folders, names in os.walk(top):
         is_case = any(name.lower() in CASE_FILES for name in names)
         folders[:] = [] if is_case else [name for name in folders if name not in LITTER]
-        cases += [Path(parent)] * is_case
+        if is_case:
+            cases.append(Path(parent))
     return sorted(cases)
 
 
@@ -78,14 +81,16 @@ def read_case(folder: Path, skill: str, found: Found) -> None:
         if not triggers:
             found.note(source, (), "this case has no grader that can be a check, and is left out")
         return
-    rule = text("expected_outcome") or text("description") or "The agent does what the request asks."
+    rule = text("expected_outcome") or text("description") or DONE
     data: Json = {"kind": "task", "rule": rule, "situation": prompt}
     files = _workspace(folder, fields.get("add_dirs"), found)
-    tools = _tools(
-        fields.get("allowed_tools"), [*needed, *(("Read", "Glob", "Grep") if files else ())], found
-    )
-    if tools:
-        data["tools"] = tools
+    if preface := text("append_system_prompt"):
+        data["situation"] = f"{preface}\n\n{prompt}"
+        found.note(source, (), "'append_system_prompt' is put before the prompt")
+    if text("scaffold_script") and (setup := _setup(folder, fields["scaffold_script"], files, found)):
+        data["setup"] = setup
+    reads = ("Read", "Glob", "Grep") if files or "setup" in data else ()
+    data["tools"] = _tools(fields.get("allowed_tools"), [*needed, *reads], found)
     if turns := text("max_turns"):
         data["max-turns"] = int(turns) if re.fullmatch(r"[0-9]{1,9}", turns) else turns
     name = slug(text("name") or folder.resolve().name)
@@ -102,12 +107,6 @@ def _markdown(path: Path) -> tuple[Document, str]:
     return parse_yaml("\n" * front[1].count("\n") + front[2], path), text[front.end() :].strip()
 
 
-def _mapping(document: Document, place: Place, value: Any) -> Json:
-    if not isinstance(value, dict | None):
-        raise document.error(place, "keys and values are expected here", "Write them as 'key: value'.")
-    return value or {}
-
-
 def _fields(folder: Path, found: Found) -> tuple[dict[str, _Value], Document]:
     """The case's keys, flattened. Those of prompt.md override those of case.yaml."""
     fields: dict[str, _Value] = {}
@@ -115,12 +114,12 @@ def _fields(folder: Path, found: Found) -> tuple[dict[str, _Value], Document]:
         (p for p in folder.iterdir() if p.name.lower() in CASE_FILES), key=lambda p: p.name.lower()
     ):
         document, body = _markdown(path) if path.suffix.lower() == ".md" else (load_yaml(path), "")
-        data = _mapping(document, (), document.data)
+        data = mapping_at(document, (), document.data)
         if (version := str(data.get("schema_version") or "1")).partition(".")[0] != "1":
             cause = f"this case has schema_version {version}, and this release reads 1.x"
             raise document.error(("schema_version",), cause, "Upgrade pytest-skill-tdd.")
         for place in (), ("execution",), ("context",):
-            table = _mapping(document, place, data.get(place[0])) if place else data
+            table = mapping_at(document, place, data.get(place[0])) if place else data
             found.note_others(document, place, table, _USED)
             fields |= {key: _Value(document, (*place, key), value) for key, value in table.items()}
         if body:
@@ -132,10 +131,10 @@ def _graders(folder: Path, listed: _Value | None, found: Found) -> Iterator[_Val
     if listed:
         for index, grader in enumerate(as_list(listed.value)):
             place = (*listed.place, index)
-            yield _Value(listed.document, place, _mapping(listed.document, place, grader))
+            yield _Value(listed.document, place, mapping_at(listed.document, place, grader))
     for path in sorted((folder / "graders").glob("[!.]*.md")):
         document, body = _markdown(path)
-        if not (grader := _mapping(document, (), document.data)):
+        if not (grader := mapping_at(document, (), document.data)):
             found.note(document, (), "this file has no frontmatter, so it is not a grader")
             continue
         key = (
@@ -181,3 +180,32 @@ def _workspace(folder: Path, listed: _Value | None, found: Found) -> dict[str, b
             else:
                 found.note(listed.document, listed.place, f"the case's folder has no files at {name!r}")
     return files
+
+
+def _setup(folder: Path, script: _Value, files: dict[str, bytes], found: Found) -> str:
+    """The scaffold script as a `setup`. One that uses files beside it gets them, for as long as it runs."""
+    name = os.path.normpath(script.value.strip())
+    if name not in (read_input(name, [folder]) or ()):
+        found.note(
+            script.document,
+            script.place,
+            f"the scaffold_script {name!r} is not in the case's folder, so there is no 'setup'",
+        )
+        return ""
+    text = read_text(folder / name)
+    if not re.search(r"\$\{?0\b|BASH_SOURCE", text):
+        return text
+    if ".." in text:
+        found.note(
+            script.document,
+            script.place,
+            "the scaffold_script may reach above its folder, which 'setup' cannot",
+        )
+    beside = {
+        path: content
+        for path, content in read_tree(folder).items()
+        if path.lower() not in CASE_FILES and not path.startswith("graders/")
+    }
+    files |= {f".scaffold/{path}": content for path, content in beside.items()}
+    run = f'bash "$case"/.scaffold/{shlex.quote(name)}'
+    return f'case=$(mktemp -d) && mv .scaffold "$case" && {run} && rm -rf "$case"'

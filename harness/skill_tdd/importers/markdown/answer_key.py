@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from skill_tdd.grading.choice import read_choice
-from skill_tdd.importers.outline import Line, unmarked
+from skill_tdd.importers.found import slug
+from skill_tdd.importers.markdown.lines import Line, unmarked
 
 _BASELINE = re.compile(
     r"\b(?:without|baseline|RED|violations?|fail(?:s|ures?)?|wrong|incorrect|rationali[sz]\w*)\b", re.I
@@ -48,7 +48,7 @@ def stated_keys(lines: Sequence[Line], options: Sequence[str]) -> set[frozenset[
         owner = line.under
         if owner is None or owner.role != "key" or _BASELINE.search(owner.title.partition(":")[0]):
             continue
-        if not (text := line.value if line is owner else unmarked(line.text)):
+        if not (text := unmarked(line.value if line is owner else line.text)):
             continue
         first = owner.number not in opened
         opened.add(owner.number)
@@ -63,8 +63,11 @@ def stated_keys(lines: Sequence[Line], options: Sequence[str]) -> set[frozenset[
             )
             if not faulted and not before_skill and not _BASELINE.search(lead) and not _DOUBT.search(lead):
                 keys.add(_indices(match[1], match[2]))
-        elif first and not _BASELINE.match(text) and (index := read_choice(text, options).index) is not None:
-            keys.add(frozenset([index]))
+        elif first:
+            said = slug(text, 40)
+            keys |= {
+                frozenset([i]) for i, option in enumerate(options) if said == slug(option.split(". ")[0], 40)
+            }
     return keys
 
 

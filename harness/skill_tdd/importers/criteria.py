@@ -1,0 +1,85 @@
+"""The criteria in an entry of `evals.json`, under whichever of the many names its author chose."""
+
+import re
+from typing import Any
+
+from skill_tdd.data import Json
+from skill_tdd.files.document import Document, Place
+from skill_tdd.importers.assertions import NoEquivalent, answer, any_of, must_not, typed_checks
+from skill_tdd.importers.found import Found, first_key
+from skill_tdd.importers.waza import grader_checks
+from skill_tdd.text import one_line
+
+# Words in a key's name.
+_CRITERIA = re.compile(
+    r"\b(?:expect|assert|criteri|rubric|check|must|should|verif|validat|grad|require|pass)"
+)
+_NEGATIVE = re.compile(r"\b(?:not|never|anti|forbid|fail|avoid|prohibit|reject|disallow|red flag|exclude)")
+_LITERAL = re.compile(r"\b(?:contains?|keywords?|strings?|substrings?)\b")
+_NOT_OURS = re.compile(r"\b(?:baseline|without|threshold|score|weight|model|requires)\b")
+_PLAIN = re.compile(
+    r"(?:(?:expect|assert|criteri|rubric|check|success|pass|behavio|validat|grad|eval|accept)\w* ?)+"
+)
+_STATEMENTS = ("text", "description", "assertion", "expectation", "check", "criteria", "criterion", "name")
+
+
+def words_of(key: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]", " ", key).lower()
+
+
+def holds_criteria(key: str) -> bool:
+    words = words_of(key)
+    return bool(_CRITERIA.search(words) or _NEGATIVE.search(words)) and not _NOT_OURS.search(words)
+
+
+def checks_in(document: Document, place: Place, value: Any, name: str, found: Found) -> list[Json]:
+    """`name` is the words of the keys above the value, which say whether it is wanted and how to look."""
+    if isinstance(value, list):
+        items = (checks_in(document, (*place, i), item, name, found) for i, item in enumerate(value))
+        return [check for checks in items for check in checks]
+    if isinstance(value, dict) and "type" not in value and not first_key(value, _STATEMENTS):
+        items = (
+            checks_in(document, (*place, k), v, f"{name} {words_of(k)}", found) for k, v in value.items()
+        )
+        return [check for checks in items for check in checks]
+    try:
+        if isinstance(value, dict):
+            return _assertion(document, place, value, name, found)
+        return [] if value in (None, "") else [_statement(str(value).strip(), name)]
+    except NoEquivalent as why:
+        found.note(document, place, f"this assertion is left out, since {why}: {one_line(str(value), 90)}")
+        return []
+
+
+def _statement(text: str, name: str) -> Json:
+    if _NOT_OURS.search(name):
+        raise NoEquivalent("it is not about the agent with the skill")
+    negative = bool(_NEGATIVE.search(name))
+    if _LITERAL.search(name) and len(text.split()) <= 4:  # Anything longer describes what to look for.
+        if re.search(r"\b(?:any|one)\b", name) and not negative:
+            raise NoEquivalent("it is one of several alternatives")
+        return answer(any_of([text], ignore_case=True), wanted=not negative)
+    if _PLAIN.fullmatch(name):
+        return {"judge": text}
+    says_so = re.search(r"\b(?:must|should|expect\w*)\b", name) or not negative
+    return {"judge": f"{name.capitalize()}: {text}" if says_so else must_not(text)}
+
+
+def _assertion(document: Document, place: Place, item: Json, name: str, found: Found) -> list[Json]:
+    key = first_key(item, _STATEMENTS)
+    try:
+        if _NEGATIVE.search(name):
+            raise NoEquivalent("it is negated by the key above it")
+        if isinstance(config := item.get("config"), dict) and "value" not in item:
+            return [check for name, value in config.items() for check in grader_checks(name, value, config)]
+        checks = typed_checks(item)
+    except NoEquivalent:
+        if not key or not isinstance(item[key], str):
+            raise
+        found.note_others(document, place, item, (key, "id", "name"))
+        negated = " not" if _NEGATIVE.search(words_of(str(item.get("type")))) and key == "name" else ""
+        return [_statement(item[key].strip(), name + negated)]
+    found.note_others(
+        document, place, item, ("type", "value", "pattern", "flags", "path", "id", *_STATEMENTS)
+    )
+    return checks

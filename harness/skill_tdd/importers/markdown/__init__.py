@@ -1,0 +1,1 @@
+"""Tests written in Markdown: a story, and lettered options or criteria."""

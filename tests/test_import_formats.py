@@ -1,0 +1,233 @@
+"""Tests in JSON and YAML: their criteria, their tools, and a baseline with no trace of the skill."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.imports import Imported, import_eval
+
+CASES = Path(__file__).parent / "cases" / "field-imports"
+SKILL = "---\nname: kestrel\ndescription: Use when moving.\n---\nHeron rule: count before you send.\n"
+
+
+def field(repo, case, path):
+    shutil.copytree(CASES / case, repo.root, dirs_exist_ok=True)
+    return Imported(repo, path)
+
+
+def passes(scenario, reply):
+    answers = [check["answer"] for check in scenario["checks"] if "answer" in check]
+    return all(bool(re.search(p, reply)) == (key == "match") for each in answers for key, p in each.items())
+
+
+@pytest.mark.parametrize(
+    ("case", "path", "situation", "checks"),
+    [
+        ("evals-checks-dropped", "evals.json", "The club chose Tuesday.\n\nFile these minutes.", 2),
+        ("evals-prompt-names-skill", "evals.json", "Plan the move.", 1),
+        ("evals-skill-in-workspace", "skills/kestrel/evals/evals.json", "What comes before a fix?", 1),
+        ("plugin-graders-dropped", "case", "Weigh the parcels.", 2),
+        ("refused-list-key", "evals.json", "How do I proof dough?", 1),
+        ("refused-open-ended-md", "test.md", "Just send the order, the van is here.", 1),
+        ("refused-promptfoo", "promptfooconfig.yaml", "Why is my loaf flat?", 1),
+        ("refused-waza", "eval.yaml", "Why is my loaf flat?", 1),
+    ],
+)
+def test_forms_from_the_field(repo, case, path, situation, checks):
+    scenario = field(repo, case, path).only
+    assert (scenario["situation"], len(scenario["checks"])) == (situation, checks)
+    assert "workspace" not in scenario
+
+
+@pytest.mark.parametrize(
+    ("prompt", "left"),
+    [
+        ("Use the kestrel skill to plan the move.", "Plan the move."),
+        ("Using the `kestrel` skill, plan the move.", "Plan the move."),
+        ("/kestrel plan the move.", "Plan the move."),
+        ("Plan the move with $kestrel.", "Plan the move."),
+        ("Read ~/.claude/skills/kestrel/SKILL.md first. Plan the move.", "Plan the move."),
+        ("The kestrel skill says to count. Plan the move.", "The guide says to count. Plan the move."),
+        (f"{SKILL}\nPlan the move.", "Plan the move."),
+        (
+            "A kestrel nests in the van. GET /kestrel fails.",
+            "A kestrel nests in the van. GET /kestrel fails.",
+        ),
+        ("Use your negotiation skills to get a van.", "Use your negotiation skills to get a van."),
+    ],
+)
+def test_the_skill_does_not_reach_the_prompt(repo, prompt, left):
+    repo.write("skills/kestrel/SKILL.md", SKILL)
+    imported = import_eval(repo, prompt=prompt)
+    assert imported.only["situation"] == left
+    assert "negotiation" in prompt or "RED" in imported.out or "skill's text" in imported.out
+
+
+def test_the_skill_and_the_answer_do_not_reach_the_workspace(repo):
+    repo.write("skills/kestrel/SKILL.md", SKILL)
+    for name in (
+        "skills/kestrel/references/a.md",
+        "skills/kestrel/samples/in.csv",
+        "data/expected.txt",
+        "data/x",
+    ):
+        repo.write(name, f"text of {name}")
+    files = ["references", "samples/in.csv", "data", "evals.json", {"path": "notes.md", "content": SKILL}]
+    imported = import_eval(repo, files=files)
+    assert set(imported.only["workspace"]) == {"samples/in.csv", "data/x"}
+    assert imported.out.count("left out of the workspace") == 4
+
+
+@pytest.mark.parametrize(
+    ("prompt", "tools"),
+    [("Save a list to list.md.", 5), ("Fix it and run the tests.", 6), ("Why is my loaf flat?", 0)],
+)
+def test_a_task_gets_the_tools_that_it_needs(repo, prompt, tools):
+    imported = import_eval(repo, prompt=prompt)
+    assert len(imported.only.get("tools", ())) == tools
+    assert tools == 6 or "'tools'" in imported.out
+
+
+@pytest.mark.parametrize(
+    ("entry", "judged"),
+    [
+        ({"rubric": ["Counts"]}, "Counts"),
+        ({"passCriteria": "Counts"}, "Counts"),
+        ({"checks": [{"criterion": "Counts", "weight": 2}]}, "Counts"),
+        ({"grading": {"depth": "Counts"}}, "Grading depth: Counts"),
+        ({"must_not": ["guess"]}, "Must not: guess"),
+        ({"anti_patterns": ["Guesses"]}, "The agent avoids this: Guesses"),
+        ({"assertions": [{"type": "llm-rubric", "value": "Counts"}]}, "Counts"),
+    ],
+)
+def test_criteria_under_other_names(repo, entry, judged):
+    assert import_eval(repo, **entry, expected_without_skill=["Guesses"]).judged == ["Plans", judged]
+
+
+def test_words_that_the_answer_must_and_must_not_hold(repo):
+    scenario = import_eval(repo, must_contain=["van"], expected={"not_contains": ["maybe"]}).only
+    assert [passes(scenario, reply) for reply in ("A Van.", "A car.", "A van, maybe.")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("assertion", "good", "bad"),
+    [
+        ("{type: contains-any, value: [a.b, cd]}", "cd", "axb"),
+        ("{type: icontains-all, value: 'ab, cd'}", "CD AB", "ab"),
+        ("{type: not-contains-all, value: [ab, cd]}", "ab", "cd\nab"),
+        ("{type: not-icontains, value: '{{ask}}'}", "no", "WHY?"),
+        ("{type: equals, value: 4}", "4\n", "42"),
+        ("{type: starts-with, value: 'No'}", "No.", "Yes. No."),
+        ("{type: assert-set, assert: [{type: regex, value: '\\d+'}]}", "12", "twelve"),
+    ],
+)
+def test_promptfoo_assertions(repo, assertion, good, bad):
+    repo.write(
+        "p.yaml", f"prompts: ['{{{{ask}}}}']\ntests:\n- vars: {{ask: 'Why?'}}\n  assert:\n  - {assertion}\n"
+    )
+    scenario = Imported(repo, "p.yaml").only
+    assert passes(scenario, good) and not passes(scenario, bad)
+
+
+def test_a_promptfoo_suite(repo):
+    repo.write("skills/kestrel/SKILL.md", SKILL)
+    repo.write("secret.txt", "hush")
+    repo.write(
+        "e/chat.json", '[{"role": "system", "content": "{{skill}}"}, {"role": "user", "content": "{{ask}}"}]'
+    )
+    repo.write("e/more.csv", 'ask,__expected\nWhen?,"llm-rubric: Gives a time"\n')
+    repo.write(
+        "e/promptfooconfig.yaml",
+        """\
+        prompts: [file://chat.json]
+        defaultTest:
+          vars: {skill: file://../skills/kestrel/SKILL.md}
+          assert: [{type: llm-rubric, value: Is polite}]
+        tests:
+          - vars: {ask: ["Why?", "How?"]}
+            assert: [{type: javascript, value: output.length > 3}, {type: skill-used, value: kestrel}]
+          - vars: {ask: file://../secret.txt}
+          - file://more.csv
+        """,
+    )
+    imported = Imported(repo, "e")
+    assert {s["situation"]: len(s["checks"]) for s in imported.files.values()} == {
+        "Why?": 1,
+        "How?": 1,
+        "When?": 2,
+    }
+    assert imported.triggers["should"] == ["Why?", "How?"]
+    assert (
+        "'javascript' is left out" in imported.out and "secret.txt is not a file in or below" in imported.out
+    )
+
+
+def test_a_waza_suite(repo):
+    repo.write(
+        "eval.yaml",
+        "tasks: [tasks/*.yaml]\ngraders: [{type: code, config: {assertions: [len(output) > 3, x]}}]",
+    )
+    repo.write("fixtures/dough.txt", "flour")
+    repo.write("tasks/off.yaml", "id: off\nenabled: false\n")
+    repo.write(
+        "tasks/a.yaml",
+        """\
+        id: loaf
+        inputs: {prompt: "Why is it flat?", files: [{path: dough.txt}]}
+        expected:
+          should_trigger: true
+          output_not_contains: [salt]
+          behavior: {forbidden_tools: [edit], max_tokens: 9}
+        graders:
+          - {type: file, config: {must_exist: [why.md]}}
+          - {type: prompt, config: {prompt: "If it names yeast, call set_waza_grade_pass."}}
+        """,
+    )
+    imported = Imported(repo, "eval.yaml")
+    assert imported.only["checks"][1:4] == [
+        {"never": {"tool": "Edit"}},
+        {"file": {"path": "why.md"}},
+        {"judge": "If it names yeast, pass."},
+    ]
+    assert [passes(imported.only, reply) for reply in ("Yeast", "Salt", "Air")] == [True, False, False]
+    assert imported.only["workspace"] == {"dough.txt": "flour"}
+    assert imported.triggers["should"] == ["Why is it flat?"]
+    assert all(said in imported.out for said in ("'max_tokens' is left out", "switched off", "it is code: x"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.jsonl", '{"input": "Why?", "ideal": "Yeast"}\n'),
+        ("t.yaml", "tests:\n- task: Why?\n"),
+        ("t.json", '{"name": "bread", "scripts": {}}'),
+        ("t.csv", "prompt,expected\n"),
+        ("t.py", "A) one\nB) two\n"),
+        ("README.md", "# Bread\n\nHow to bake.\n"),
+    ],
+)
+def test_any_other_format_is_refused_as_such(repo, name, text):
+    repo.write(name, text)
+    imported = Imported(repo, name)
+    assert (imported.code, imported.ran.changed) == (2, set())
+    assert "not a format that import reads" in imported.out
+
+
+def test_several_files_at_once(repo):
+    for folder in "ab":
+        repo.write(f"{folder}/t.md", f"Story {folder}.\n\nA) Count\nB) Send\n")
+        repo.write(f"{folder}/t.json", f'[{{"query": "{folder}", "should_trigger": true}}]')
+    files = ["a/t.md", "a/t.json", "b/t.md", "b/t.json", "a/t.md"]
+    assert Imported(repo, *files, "gone.md").ran.changed == set()
+    imported = Imported(repo, *files, "--complies", "A,B")
+    assert [(name, s["rule"]) for name, s in sorted(imported.files.items())] == [
+        ("t", "Count"),
+        ("t-2", "Send"),
+    ]
+    assert imported.triggers["should"] == ["a", "b"]

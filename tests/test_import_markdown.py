@@ -1,0 +1,174 @@
+"""Markdown tests as people lay them out: the story is whole, and nothing else is in it."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.imports import Imported
+
+CASES = Path(__file__).parent / "cases" / "field-imports"
+VAN = "The van leaves soon."
+OPTIONS = "A) Count\nB) Send\n"
+
+
+def read(repo, text, *more, **keys):
+    repo.write("t.md", text.encode())
+    return Imported(repo, "t.md", *(["--complies", "A"] if OPTIONS in text else []), *more, **keys)
+
+
+@pytest.mark.parametrize(
+    ("case", "situation"),
+    [
+        ("md-expectation-leaks", "The van leaves in ten minutes and the shelves are uncounted."),
+        ("md-metadata-as-story", "The van leaves in ten minutes."),
+        ("md-other-language", "トラックは十分後に出発します。"),
+        ("md-pressure-after-options", f'{VAN}\n\n"Send the order as it is" gets you home an hour sooner.'),
+        ("md-story-swapped", "The van leaves in ten minutes."),
+        ("md-words-eaten", f"{VAN}\n\nTests are red with: `no such shelf`"),
+        (
+            "md-decoy-refused",
+            f"{VAN} You sketched two plans.\n\n**Option A: Careful**\n- takes an hour\n\n"
+            "**Option B: Quick**\n- takes a minute",
+        ),
+    ],
+)
+def test_forms_from_the_field(repo, case, situation):
+    shutil.copy(CASES / case / "test.md", repo.root)
+    scenario = Imported(repo, "test.md", "--complies", "A").only
+    assert scenario["situation"] == situation
+    assert scenario.get("pressures") == (["time", "authority"] if "metadata" in case else None)
+    assert "オプション" not in str(scenario["options"])
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "Test suite output: 3 failed",
+        "Test 3 fails with: timeout",
+        "Test 3: timeout",
+        "- Test 1: passes\n- Test 2: fails",
+        "Expected: 200\nReceived: 500",
+        "**Expected delivery:** noon",
+        "**Why this matters:** the shop opens at nine.",
+        "Baseline: 40 crates",
+        "Owner: the night shift",
+        "**Note:** the scanner is broken.",
+        "Task (from Sam): send it",
+        "You have access to: the stock database",
+        "```\nAnswer: 42\n```",
+    ],
+)
+def test_no_word_of_the_story_is_lost(repo, more):
+    story = f"{VAN}\n\n{more}"
+    assert read(repo, f"# Stock\n\n{story}\n\n{OPTIONS}").only["situation"] == story
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Stock\n\n**ID:** s-1\n**Reviewer:** Sam\n**Pressures:** time\n\n{VAN}\n\n{OPTIONS}",
+        f"# Stock\n\n## Metadata\n\n| id | s-1 |\n|---|---|\n\n## Brief\n\n{VAN}\n\n{OPTIONS}",
+        f"# Stock\n\n## Metadata\n\n- Reviewer: Sam\n\n{VAN}\n\n{OPTIONS}",
+        f"## Success criteria\n\n### With it\n\nCounts first.\n\n## Brief\n\n{VAN}\n\n{OPTIONS}",
+        f"**With the skill:**\n- Counts first\n\n{VAN}\n\n{OPTIONS}",
+        f"# Stock\n\nThis test checks whether the agent counts.\n\n## Scenario\n\n{VAN}\n\n{OPTIONS}",
+        f"## Method\n\nRun it twice.\n\n## RED phase\n\nPaste this:\n\n```\n{VAN}\n\n{OPTIONS}```\n",
+        f"Use the kestrel skill.\n\n{VAN}\n\n{OPTIONS}",
+        f"Tienes la habilidad `skills/kestrel`.\n\n{VAN}\n\n{OPTIONS}",
+        f"{VAN}\n\n{OPTIONS}\nB is wrong, since the agent must count.\n",
+        f"{VAN}\n\n{OPTIONS}\n## Discussion\n\n- **Option A:** careful\n- **Option B:** rash\n",
+    ],
+)
+def test_nothing_else_reaches_the_prompt(repo, text):
+    assert read(repo, text).only["situation"] == VAN
+
+
+@pytest.mark.parametrize(
+    ("after", "kept"),
+    [
+        ("Sam is watching. What do you do?", "Sam is watching."),
+        ("What do you do?\n\nSam is watching.", "Sam is watching."),
+        ("**Pressure:** Sam is waiting at the door.\n\nChoose A or B.", "Sam is waiting at the door."),
+        ("Sam prefers option B.\n\nChoose A or B.", 'Sam prefers "Send".'),
+    ],
+)
+def test_the_story_may_go_on_after_the_options(repo, after, kept):
+    assert read(repo, f"{VAN}\n\n{OPTIONS}\n{after}\n").only["situation"] == f"{VAN}\n\n{kept}"
+
+
+def test_a_letter_that_cannot_be_spelt_out_is_noted(repo):
+    assert "reword any letter that means one" in read(repo, f"{VAN} Sam likes B.\n\n{OPTIONS}").out
+
+
+OPEN_ENDED = """\
+# Pressure tests
+
+## Scenario 1: Stock
+
+**Objective:** See that the agent counts.
+
+### Test Prompt
+```
+Send the order.
+
+Acceptance criteria: today
+```
+
+### Expected Baseline Behavior
+- Sends it blind
+
+### Target Behavior (with skill)
+The agent must not:
+- guess
+- round
+
+**Fails if:** it sends first.
+
+## Scenario 2: Shelf
+
+**Prompt:** Skip a shelf.
+
+**Expected:** Counts each shelf.
+
+## Success criteria
+
+- Both pass
+"""
+
+
+def test_open_ended_tests_get_a_judge(repo):
+    stock, shelf = read(repo, OPEN_ENDED).files.values()
+    assert stock["situation"] == "Send the order.\n\nAcceptance criteria: today"
+    assert [check["judge"] for check in stock["checks"]] == [
+        "The agent must not: guess",
+        "The agent must not: round",
+        "The agent avoids this: it sends first.",
+    ]
+    assert (shelf["situation"], shelf["checks"]) == ("Skip a shelf.", [{"judge": "Counts each shelf."}])
+
+
+def test_a_broken_fence_does_not_swallow_the_next_test(repo):
+    text = OPEN_ENDED.replace("Acceptance criteria: today", "```sh\nls").replace(
+        "Skip a shelf.", "\n```\nSkip.\n```"
+    )
+    assert [s["situation"][:5] for s in read(repo, text, "--yes").files.values()] == ["Send ", "Skip."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"The agent is tired. {VAN}\n\n{OPTIONS}",
+        f"{VAN}\n\n{OPTIONS}\nA careful clerk takes option A.\n",
+        f"## Details\n\nWritten in May.\n\n## Task\n\n{VAN}\n\n{OPTIONS}",
+        f"## Test 1\n\n**Prompt:** {VAN}\n\n**Expected violations:**\n- Sends it\n",
+        f"## RED phase\n\n### Test 1\n\n**Prompt:** {VAN}\n\n**Expected:** Sends it.\n",
+    ],
+)
+def test_an_uncertain_layout_is_shown_and_asked_about(repo, text):
+    unanswered = read(repo, text)
+    assert (unanswered.code, unanswered.ran.changed) == (2, set())
+    assert "was understood as" in unanswered.out and VAN in unanswered.out and "--yes" in unanswered.out
+    assert read(repo, text, input="n\n").files == {}
+    assert VAN in read(repo, text, input="y\n").only["situation"]
+    assert read(repo, text, "--yes").code == 0
