@@ -16,7 +16,7 @@ _OPERATORS = {"&&", "||", "|", "|&", ";", "&"}
 _PIECES = _COMMANDS | _ASSIGNMENTS | _REDIRECTIONS | _OPERATORS | SUBSTITUTIONS
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class SimpleCommand:
     start: int
     text: str
