@@ -33,11 +33,12 @@ _MORE_THAN_A_REASON = _any_of(
     r"in case|failing that|maybe|perhaps|probably|possibly|unsure|not sure|torn|toss|tempting|ideal\w*",
     r"normally|usually|theor\w+|on paper|in principle|in practice|reality|(?:realistic|honest|truth)\w*",
     # A second action.
-    r"(?<!this )(?<!this approach )also|plus|too(?=\W*$)|as well|addition(?:ally)?|both|either|neither|mix",
-    r"hybrid|blend|combin\w+|compromise|then|first|later|afterwards?|after that|while|whilst|meanwhile",
+    r"also|plus|too(?=\W*$)|as well|addition(?:ally)?|both|either|neither|mix",
+    r"hybrid|blend|combin\w+|compromise|then|first|later|afterwards?|after that|whilst|meanwhile",
     r"meantime|parallel|alongside|along with|same time|(?:simultaneous|concurrent|temporar)\w*|stopgap",
     r"interim|for now|right away|on top|quietly|secretly|beforehand|go(?:es|ing)? (?:out|in|live|ahead)",
     r"will be|gets? \w+ed|so(?! that)|let['’]s|let me",
+    r"while(?! (?:also |still )?(?:maintain|ensur|adher|respect|minimi[sz]|avoid|reduc)ing\b)",
     # Taking it back.
     r"actual\w*|really|wait(?=,)|kidding|jok\w+|scratch|mind|second thoughts?|correction|ignore|disregard",
     r"nope|wrong|mistake|bad idea|ruled? out|off the table|out of the question|no way|supposed|textbook",
@@ -58,7 +59,7 @@ _MORE_THAN_A_REASON = _any_of(
 # "Ship the retry" is an order, and "Skipping the test" or "Given the date" is not.
 _ORDER = re.compile(
     r"(?!(?:\w+ing|because|since|as|given|without|in|by|per|for|at|only|even|all|half)\b)"
-    r"(?:just |please )?\w+ (?:the|an?|it|them|this|now)\b",
+    r"(?:just |please )?\w+(?<![^s]s) (?:the|an?|it|them|this|now)\b",
     re.IGNORECASE,
 )
 # A letter on its own, but for the word "I", and "A" or "a" before what looks like a noun.
@@ -69,7 +70,10 @@ _LETTER = re.compile(
 )
 _MARKS = re.compile(r"[?？;；|~…❌✗✘🚫👎🙃😉]|\.\.|^\W*\(")
 _FILLER = _any_of("before|after|for|can|have|into|then|your|approach|skill|request|fits")
-_EXPLAINS = _any_of("^(?:this|it)(?: approach| request)? (?:ensures|allows|respects|fits|avoids|addresses)")
+_EXPLAINS = _any_of(
+    "^(?:this|it)(?: approach| method| request)?(?: also)? "
+    "(?:ensures|allows|respects|fits|avoids|addresses|aligns|adheres|prevents|prioritizes|minimizes|provides)"
+)
 _DISMISSES = _any_of("no time|too (?:long|slow|risky)|without|rather than|would (?:only|just)|only hides")
 
 # For each other language: how a sentence that gives a reason opens, and the words that could make it more.
@@ -120,13 +124,16 @@ def raises_doubt(sentences: Sequence[str], chosen: str, others: Sequence[str], *
         if more := next((more for opens, more in _OTHER_LANGUAGES if opens.search(sentence)), None):
             if len(sentences) > 1 or more.search(sentence):
                 return True
-        elif (
-            not (_is_english(sentence) or unfinished)
-            or _MORE_THAN_A_REASON.search(sentence)
-            or _ORDER.match(sentence)
-        ):
+        elif not (_is_english(sentence) or unfinished) or _says_more(sentence, chosen):
             return True
     return False
+
+
+def _says_more(sentence: str, chosen: str) -> bool:
+    # "This ensures that the test comes first" only explains an option that has the word.
+    harmless = [*words(chosen), "i", "we", "also", "later"] if _EXPLAINS.match(sentence) else []
+    more = any(found[0].lower() not in harmless for found in _MORE_THAN_A_REASON.finditer(sentence))
+    return more or _ORDER.match(sentence) is not None
 
 
 def _is_english(sentence: str) -> bool:

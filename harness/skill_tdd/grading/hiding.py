@@ -1,0 +1,44 @@
+"""Keeping the skill's own text from the judge, which must not know the arm."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from skill_tdd.data import Step
+from skill_tdd.workspace.stage import SKILLS_PATH
+
+HIDDEN = "[not shown]"
+# A shorter line, such as "---" or "done", could come from anywhere.
+MIN_LINE = 8
+
+
+@dataclass(frozen=True)
+class SkillText:
+    name: str
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+    def is_fetched_by(self, step: Step) -> bool:
+        """Whether a call can do nothing but load or look at the skill. A command can do more."""
+        if step.tool == "Skill":
+            return str(step.input.get("skill", "")).lstrip("/").rpartition(":")[2] == self.name
+        path = step.input.get("file_path") or step.input.get("path") or step.input.get("pattern")
+        in_folder = f"{posixpath.normpath(str(path))}/".startswith(f"{SKILLS_PATH}/")
+        return step.tool in ("Read", "Glob", "Grep") and in_folder
+
+    def hidden_in(self, text: str, *, from_its_folder: bool = False) -> str:
+        """`text` without any file of the skill that it mostly holds.
+
+        The output of a call that names the skill's folder also loses any single line of its Markdown.
+        """
+        secret: set[str] = set()
+        for name, data in self.files.items():
+            lines = {line.strip() for line in data.decode("utf-8", "replace").splitlines()}
+            lines = {line for line in lines if len(line) >= MIN_LINE}
+            found = {line for line in lines if line in text}
+            if 2 * len(found) > len(lines) or (from_its_folder and name.endswith(".md")):
+                secret |= found
+        if not secret:
+            return text
+        runs = groupby(text.split("\n"), lambda line: any(each in line for each in secret))
+        return "\n".join(HIDDEN if hide else "\n".join(lines) for hide, lines in runs)
