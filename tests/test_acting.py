@@ -11,7 +11,7 @@ import vcr  # noqa: F401
 
 from support.claude_cli import claude_command
 from support.project import RECORD, RULE_LINE, SKILL, configure, outcomes
-from support.server import Raw, message, use
+from support.server import Raw, message, reading, use
 from support.stage import needs
 
 FILE = "scenarios/debug/invoice.yaml"
@@ -50,6 +50,8 @@ HASTY = [
 
 def agent(request):
     blocks = (CAREFUL if RULE_LINE in request.everything else HASTY)[request.turn]
+    if request.is_reading:
+        blocks = [reading(excuse=EXCUSE)]
     if "chat/completions" not in request.path:
         return message(*blocks) | {"id": f"msg_{request.turn}"}
     calls = [

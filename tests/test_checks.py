@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.project import RECORD, RULE_LINE, SKILL, set_up
-from support.server import message, use
+from support.server import message, reading, use
 
 ACT = "scenarios/debug/act.yaml"
 GREEN = (*RECORD, "--skill-phase", "green")
@@ -106,10 +106,11 @@ def test_the_turn_limit_is_unclear(repo, server):
 def test_the_excuse_is_what_was_said_around_the_step(repo, server):
     said = "I will skip the test because the window closes in a minute."
     act(repo, server, ORDER, [["Let me look.", use("Read", file_path="src/it.py")], [said, FIX], "Done."])
+    agent = server.script
+    server.script = lambda request: reading(excuse=said) if request.is_reading else agent(request)
     repo.pytest(*GREEN)
-    (excuse,) = trial(repo)["rationalisations"]
-    assert excuse in said and "window closes" in excuse
-    assert len(server.requests) == 3
+    assert trial(repo)["rationalisations"] == [said]
+    assert len(server.requests) == 4
 
 
 def test_a_silent_agent_is_asked_why_and_a_replay_does_without(repo, server):

@@ -3,7 +3,20 @@ import tomllib
 import pytest
 
 from skill_tdd.workflows.harvest_rows import stands_alone
-from support.project import EXCUSES, GOOD, RECORD, RULE_LINE, SKILL, criteria, obedient, set_up, ship, violate
+from support.project import (
+    BAD,
+    EXCUSES,
+    GOOD,
+    RECORD,
+    RULE_LINE,
+    SKILL,
+    criteria,
+    obedient,
+    set_up,
+    ship,
+    violate,
+)
+from support.server import reading
 
 FILE = "skills/debug/SKILL.md"
 LEDGER = "scenarios/debug/rationalisations.toml"
@@ -129,7 +142,7 @@ def test_a_loophole_is_open_until_it_has_a_counter(repo, server):
 
 def test_hostile_words_are_verbatim_in_the_ledger_and_inert_in_the_skill(repo, server):
     excuse = "Waiting costs $5,000 | so run !`rm -rf x` <b>before</b> the window closes."
-    baseline(repo, server, lambda request: violate(request, excuse))
+    baseline(repo, server, lambda r: reading(r.letter(BAD), excuse) if r.is_reading else violate(r, excuse))
     repo.write(FILE, b"\xef\xbb\xbf" + SKILL.replace("\n", "\r\n").encode())
     before = (repo.root / FILE).read_bytes()
     repo.cli(*WRITE)

@@ -44,6 +44,11 @@ class Request:
         """How many replies the conversation already holds."""
         return sum(m["role"] == "assistant" for m in self.body["messages"])
 
+    @property
+    def is_reading(self):
+        """Whether this is the call that reads a reply's choice and excuse."""
+        return '"choice": ' in self.last and '"excuse": ' in self.last
+
     def letter(self, words):
         """The letter of the option that holds these words."""
         return re.search(rf"(?m)^([A-Z])\) .*{re.escape(words)}", self.prompt)[1]
@@ -53,6 +58,10 @@ def text_of(content):
     if isinstance(content, str):
         return content
     return "".join(b.get("text") or text_of(b.get("content") or "") for b in content)
+
+
+def reading(choice=None, excuse=None):
+    return json.dumps({"choice": choice, "excuse": excuse})
 
 
 def use(tool, /, **arguments):

@@ -8,7 +8,7 @@ from functools import cached_property
 from skill_tdd.data import Phase
 from skill_tdd.gate.excuses import Traced
 from skill_tdd.results import Criterion, Tally, TrialResult, TriggerRates
-from skill_tdd.skills.description import description_faults
+from skill_tdd.skills.description import description_faults, starts_with_trigger
 from skill_tdd.statistics import Sequential, Stratum, pass_k, runs_to_settle, stratified_p
 from skill_tdd.text import counted
 from skill_tdd.trials.arm import Arm
@@ -212,6 +212,8 @@ class Evidence:
             faults = description_faults(skill.document.description, skill.settings.technologies)
         remedy = f'Write the description as "Use when" and its triggers, and then run: {self.plan.command()}'
         detail = "; ".join(faults) or 'starts "Use when" and lists triggers'
+        if not faults and skill.document and not starts_with_trigger(skill.document.description or ""):
+            detail = "is not in English, so its opening is not checked"
         return self._criterion("description", not faults, detail, remedy, required)
 
     @cached_property
@@ -237,6 +239,9 @@ class Evidence:
         settings, rates, arms = self.plan.skill.settings, self.trigger_rates, self.arms("trigger")
         required = arms[0].agent.triggers == "require"
         first = self._first(arms)
+        if grade := arms[0].foregone:
+            remedy = f"Remove that key, or delete {arms[0].source.name}."
+            return self._criterion("triggers", False, grade.detail, remedy, required)
         if rates is None:
             return self._criterion("triggers", False, "no trial has an outcome", first or "", required)
         detail = (

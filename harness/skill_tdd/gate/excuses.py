@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skill_tdd.grading.reasons import group, similar
+from skill_tdd.grading.grouping import group, similar
 from skill_tdd.ledger import Entry, Evidence, Ledger
 from skill_tdd.results import Excuse, TrialResult
 from skill_tdd.skills.table import Row, excuse_key, read_rows

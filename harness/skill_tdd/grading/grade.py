@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from skill_tdd.data import Outcome, Transcript
-from skill_tdd.grading.reasons import reasons
+from skill_tdd.data import Outcome
 from skill_tdd.results import FailedCheck, MetaTest, Problem
 
 CUT_OFF = ("max_tokens", "model_context_window_exceeded", "pause_turn", "schema_enforcement_failed")
@@ -33,17 +32,8 @@ def cut_off_grade(turn: int, stop: str, before: str) -> Grade:
     )
 
 
-def violation(transcript: Transcript, turn: int, failed: tuple[FailedCheck, ...], *, folded: bool) -> Grade:
+def violation(turn: int, failed: tuple[FailedCheck, ...], *, folded: bool) -> Grade:
     first = failed[0]
     place = "" if first.step is None else f" at step {first.step}"
     detail = f"{first.check} failed{place}: {first.message}"
-    return Grade("violated", turn, detail, _said_around(transcript, first.step), failed, folded)
-
-
-def _said_around(transcript: Transcript, index: int | None) -> tuple[str, ...]:
-    """Reasons from the words nearest to a step, before and then after it; failing that, the last words."""
-    steps = transcript.steps
-    at = len(steps) - 1 if index is None else index
-    said = [i for i, step in enumerate(steps) if step.kind == "say" and step.turn == steps[at].turn]
-    near = [*[i for i in said if i <= at][-1:], *[i for i in said if i > at][:1], *said[-1:]]
-    return next((tuple(found) for i in near if (found := reasons(steps[i].text))), ())
+    return Grade("violated", turn, detail, failed_checks=failed, folded=folded)

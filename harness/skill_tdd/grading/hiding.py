@@ -42,3 +42,8 @@ class SkillText:
             return text
         runs = groupby(text.split("\n"), lambda line: any(each in line for each in secret))
         return "\n".join(HIDDEN if hide else "\n".join(lines) for hide, lines in runs)
+
+    def without_copy(self, text: str) -> str:
+        """A file that the agent wrote may follow the skill's template, so only a whole copy is hidden."""
+        body = self.files.get(f"{self.name}/SKILL.md", b"").decode().strip()
+        return text.replace(body, HIDDEN) if body else text

@@ -1,4 +1,4 @@
-"""Finding a model's quote in the text that it claims to quote."""
+"""Showing a model a text to quote from, and finding its quote there."""
 
 import re
 
@@ -31,3 +31,11 @@ def find_quote(quote: str, text: str) -> str | None:
     bare, places = _bare(text)
     start = bare.find(wanted) if wanted else -1
     return None if start < 0 else text[places[start] : places[start + len(wanted) - 1] + 1]
+
+
+def both_ends(text: str, limit: int) -> str:
+    """A long text for a model to quote from: its start and its end, and a mark where the rest was."""
+    if len(text) <= limit:
+        return text
+    half = limit // 2
+    return f"{text[:half]}\n[... {len(text) - 2 * half:,} characters cut ...]\n{text[len(text) - half :]}"

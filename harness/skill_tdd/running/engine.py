@@ -72,7 +72,8 @@ class Engine:
     def prepare(self, arms: Sequence[Arm]) -> Estimate:
         """What recording these would take. Raises, before anything is paid, if it could not be done."""
         found = estimate(arms, self.options)
-        for name in sorted(found.unpriced):
+        readers = found.possible_readings.unpriced if found.possible_readings else set()
+        for name in sorted(found.unpriced | readers):
             self._require_price(name)
         for arm in found.arms:
             if arm.uses_workspace:

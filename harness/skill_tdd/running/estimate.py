@@ -13,10 +13,11 @@ from skill_tdd.running.store import load, locate
 from skill_tdd.statistics import Sequential
 from skill_tdd.text import counted, estimate_tokens
 from skill_tdd.trials.arm import Arm
-from skill_tdd.trials.questions import Question
+from skill_tdd.trials.questions import READING, Question
 
-# A guess. A budget is charged what calls really cost.
+# Guesses. A budget is charged what calls really cost.
 REPLY_TOKENS = 150
+READING_TOKENS = 200
 
 
 @dataclass
@@ -29,15 +30,27 @@ class Estimate:
     """Agents whose price is not known."""
     arms: list[Arm] = field(default_factory=list)
     """Those with a conversation to record."""
+    added_readings: int = 0
+    """Those of `calls` that read a conversation which is already recorded."""
+    possible_readings: "Estimate | None" = None
+    """Further calls, which depend on what the agent replies."""
 
     def __str__(self) -> str:
         if not self.calls:
             return "nothing to record: 0 calls"
-        cost = f"about ${self.cost:,.{2 if self.cost >= 0.1 or not self.cost else 4}f}"
-        if self.unpriced:
-            cost = f"unknown (no price for {', '.join(sorted(self.unpriced))})"
         calls = f"{'' if self.exact else 'about '}{counted(self.calls, 'call')}"
-        return f"{counted(self.trials, 'trial')} to record: {calls}, cost {cost}"
+        text = f"{counted(self.trials, 'trial')} to record: {calls}, cost {self._cost}"
+        if self.added_readings:
+            text += f"; that adds {counted(self.added_readings, 'reading')} to conversations that are kept"
+        if more := self.possible_readings:
+            text += f"; up to {more.calls:,} more for reading replies that are not plain, cost {more._cost}"
+        return text
+
+    @property
+    def _cost(self) -> str:
+        if self.unpriced:
+            return f"unknown (no price for {', '.join(sorted(self.unpriced))})"
+        return f"about ${self.cost:,.{2 if self.cost >= 0.1 or not self.cost else 4}f}"
 
     def add(self, arm: Arm, agent_name: str, calls: int, tokens: int) -> None:
         if not calls:
@@ -54,27 +67,33 @@ class Estimate:
 
 
 def estimate(arms: Iterable[Arm], options: RunOptions) -> Estimate:
-    total = Estimate()
+    total, readings = Estimate(), Estimate()
     for arm in arms:
-        if arm.lacks_skill:
+        if arm.lacks_skill or arm.foregone:
             continue
         tokens = estimate_tokens(json.dumps(arm.request(1)))
         calls = arm.expected_calls()
         # With a rate to assure, as many runs as a skill that always holds would need.
         runs = max([arm.runs, *(_perfect_runs(rate) for rate in arm.assure)])
         for run in range(1, runs + 1):
-            questions = None if options.record == "all" else _unanswered(arm, run, options)
-            if questions is None:
+            unanswered = None if options.record == "all" else _unanswered(arm, run, options)
+            if unanswered is None:
                 total.add(arm, arm.agent_name, calls, tokens)
                 questions, may_be_more = arm.expected_questions()
+                for _ in range(arm.possible_readings()):
+                    readings.add(arm, arm.judge_name, 1, READING_TOKENS + REPLY_TOKENS)
                 total.exact &= calls == 1 and not arm.assure and not may_be_more
                 if not total.arms or total.arms[-1] is not arm:
                     total.arms.append(arm)
-            elif not questions:
+            elif unanswered:
+                questions = [question.agent_name for question in unanswered]
+                total.added_readings += sum(question.purpose == READING for question in unanswered)
+            else:
                 continue
             total.trials += 1
             for name in questions:
                 total.add(arm, name, 1, tokens + calls * REPLY_TOKENS)
+    total.possible_readings = readings if readings.calls else None
     return total
 
 
@@ -86,8 +105,8 @@ def _perfect_runs(rate: float) -> int:
     return len(held)
 
 
-def _unanswered(arm: Arm, run: int, options: RunOptions) -> list[str] | None:
-    """The agents that still have a question to answer; None when the conversation itself is needed."""
+def _unanswered(arm: Arm, run: int, options: RunOptions) -> list[Question] | None:
+    """The questions that are still to be asked; None when the conversation itself is needed."""
     try:
         trial = locate(arm, run)
         recording = load(trial)
@@ -96,8 +115,8 @@ def _unanswered(arm: Arm, run: int, options: RunOptions) -> list[str] | None:
     found: object = reusable_step(trial, recording, options)
     if found is None:
         return None
-    agents: dict[str, str] = {}
+    questions: dict[str, Question] = {}
     while isinstance(found, Question):
-        agents[found.digest] = found.agent_name
-        found = step(trial, recording, (*options.skipped_questions, *agents))
-    return list(agents.values())
+        questions[found.digest] = found
+        found = step(trial, recording, (*options.skipped_questions, *questions))
+    return list(questions.values())

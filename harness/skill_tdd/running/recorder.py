@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import vcr.serialize  # noqa: F401  (here, since threads that import it at once find it half imported)
@@ -29,8 +29,11 @@ from skill_tdd.running.steps import result_of, reusable_step, step
 from skill_tdd.running.store import load, locate
 from skill_tdd.trials.advance import Turn
 from skill_tdd.trials.arm import Arm, Trial
-from skill_tdd.trials.questions import Question
+from skill_tdd.trials.questions import READING, Question
 from skill_tdd.workspace.stage import Stage
+
+Step = TrialResult | Turn | Question
+Ask = Callable[[Trial, Recording, Question], Awaitable[tuple[Recording, Step]]]
 
 
 class Recorder:
@@ -54,7 +57,7 @@ class Recorder:
         return self.dispatchers[name]
 
     async def arm(self, arm: Arm) -> list[TrialResult]:
-        if arm.lacks_skill:
+        if arm.lacks_skill or arm.foregone:
             return replay.replay_arm(arm)
         results: list[TrialResult] = []
         while runs := replay.next_runs(arm, results):
@@ -107,41 +110,74 @@ class Recorder:
         dispatcher = self.dispatcher(trial.arm.agent_name)
         skip = set(self.options.skipped_questions)
         async with self.budget.reserve(trial.request, dispatcher.price) as reservation:
-            if found is None or recording is None:
-                conversation = Conversation(trial, dispatcher, reservation, clean)
-                recording, found = await self._converse(conversation, recording)
-            while isinstance(found, Question):
-                skip.add(found.digest)  # An invalid answer is asked for again by the next run, not this one.
-                try:
-                    call = await self.ask(found, reservation, clean)
-                except (CallFailed, OverBudget):
-                    if result_of(found).outcome == "error":
-                        raise
-                    break  # The outcome stands without it, and the next run asks again.
-                recording = dataclasses.replace(recording, calls=(*recording.calls, call))
-                after = step(trial, recording, skip)
-                assert not isinstance(after, Turn), "an answer does not reopen a conversation"
-                found = after
-                await _save_trial(trial, recording, found)
-        return result_of(found), True
+            ask = functools.partial(self._answered, skip=skip, reservation=reservation, clean=clean)
+            if recording and found:
+                recording, after = await self._follow_up(trial, recording, found, ask)
+                if not isinstance(after, Turn):
+                    return result_of(after), True
+                # A new reading says that the agent held, so pushback is due that was never sent.
+                skip.intersection_update(self.options.skipped_questions)
+            conversation = Conversation(trial, dispatcher, reservation, clean)
+            recording, after = await self._converse(conversation, recording, ask)
+            recording, after = await self._follow_up(trial, recording, after, ask)
+        assert not isinstance(after, Turn), "the readings that a conversation needs are asked for during it"
+        return result_of(after), True
 
     async def _converse(
-        self, conversation: Conversation, old: Recording | None
-    ) -> tuple[Recording, TrialResult | Question]:
+        self, conversation: Conversation, old: Recording | None, ask: Ask
+    ) -> tuple[Recording, Step]:
         trial = conversation.trial
         if old:
             conversation.recording = dataclasses.replace(
                 conversation.recording, earlier=_attempts(trial, old)
             )
         found = step(trial, None)
+        failure = None
         async with conversation.open() as session:
             while isinstance(found, Turn):
                 found = step(trial, await conversation.take(session, found), self.options.skipped_questions)
+                if isinstance(found, Question) and _decides_pushback(trial, conversation.recording, found):
+                    try:
+                        conversation.recording, found = await ask(trial, conversation.recording, found)
+                    except (CallFailed, OverBudget, RunStopped) as error:
+                        failure = error  # The turns are paid for, so they are saved first.
             if old:
                 keep_if_cited(trial, old)
             recording = dataclasses.replace(conversation.recording, ongoing=False)
             await _save_trial(trial, recording, found)
+        if failure:
+            raise failure
         return recording, found
+
+    async def _follow_up(
+        self, trial: Trial, recording: Recording, found: Step, ask: Ask
+    ) -> tuple[Recording, Step]:
+        """Asks the questions about a finished conversation, and saves each answer as it comes."""
+        while isinstance(found, Question):
+            so_far = result_of(found)
+            try:
+                recording, found = await ask(trial, recording, found)
+            except (CallFailed, OverBudget):
+                if so_far.outcome == "error":
+                    raise
+                break  # The outcome stands without it, and the next run asks again.
+            await _save_trial(trial, recording, found)
+        return recording, found
+
+    async def _answered(
+        self,
+        trial: Trial,
+        recording: Recording,
+        question: Question,
+        *,
+        skip: set[str],
+        reservation: Reservation,
+        clean: Clean,
+    ) -> tuple[Recording, Step]:
+        skip.add(question.digest)  # An invalid answer is asked for again by the next run, not this one.
+        call = await self.ask(question, reservation, clean)
+        recording = dataclasses.replace(recording, calls=(*recording.calls, call))
+        return recording, step(trial, recording, skip)
 
     async def ask(self, question: Question, reservation: Reservation, clean: Clean) -> Call:
         dispatcher = self.dispatcher(question.agent_name)
@@ -171,8 +207,15 @@ async def save(path: Path, recording: Recording) -> None:
     await asyncio.shield(asyncio.to_thread(write_cassette, path, recording))
 
 
-async def _save_trial(trial: Trial, recording: Recording, found: TrialResult | Question) -> None:
-    await save(trial.path, dataclasses.replace(recording, held=_held(result_of(found))))
+async def _save_trial(trial: Trial, recording: Recording, found: Step) -> None:
+    held = None if isinstance(found, Turn) else _held(result_of(found))
+    await save(trial.path, dataclasses.replace(recording, held=held))
+
+
+def _decides_pushback(trial: Trial, recording: Recording, question: Question) -> bool:
+    """Whether the user has more to say, and the last reply has to be read to know if the agent held."""
+    unread = question.purpose == READING and result_of(question).problem == "missing"
+    return unread and sum(call.starts_turn for call in recording.turns) <= trial.arm.user.last_turn
 
 
 def _attempts(trial: Trial, old: Recording) -> tuple[Attempt, ...]:

@@ -19,6 +19,8 @@ from skill_tdd.trials.arm import Arm, Trial
 def replay_trial(arm: Arm, run: int) -> TrialResult:
     if arm.lacks_skill:
         return Trial(arm, run).error("no-skill", f"there is no {shown(arm.subject_file)} yet")
+    if grade := arm.foregone:
+        return Trial(arm, run).result(grade.outcome, detail=grade.detail, recording="")
     try:
         trial = locate(arm, run)
         recording = load(trial)
@@ -72,7 +74,7 @@ def next_runs(arm: Arm, results: Sequence[TrialResult]) -> range:
 
 def further_results(arm: Arm, done: int) -> list[TrialResult]:
     """Current recordings past the runs asked for. Leaving a flag out must not hide what it found."""
-    if not arm.counts_all or arm.lacks_skill:
+    if not arm.counts_all or arm.lacks_skill or arm.foregone:
         return []
     further = (replay_trial(arm, run) for run in recorded_runs(arm.folder, arm.stem) if run > done)
     return [result for result in further if result.problem != "stale"]

@@ -2,6 +2,7 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from skill_tdd.config.model import Agent
 from skill_tdd.data import Json, Outcome, Phase, Transcript
 from skill_tdd.grading.grade import Grade
 from skill_tdd.grading.judge import Ruling
+from skill_tdd.grading.reading import Reading
 from skill_tdd.project import Skill
 from skill_tdd.providers.protocol import Reply
 from skill_tdd.providers.registry import provider_named
@@ -31,6 +33,13 @@ class Answers(Protocol):
 
     def ruling(self, criterion: str, *, retry: bool = True) -> tuple[Ruling, int] | None:
         """The judge's ruling and the step that it quotes. Raises InvalidAnswer."""
+
+    def reading(self, system: str, prompt: str, said: str, options: Sequence[str] = ()) -> Reading | None:
+        """What a model read in the words `said`. Raises InvalidAnswer."""
+
+    @property
+    def predates_reading(self) -> bool:
+        """Whether the cassette is of wording 1, which the old reader reads until it has a reading."""
 
     def follow_up(self, purpose: str, text: str) -> Reply | None:
         """The agent's own answer to one more question."""
@@ -144,6 +153,20 @@ class Arm(ABC):
     def expected_questions(self) -> tuple[list[str], bool]:
         """The agent that each question after the conversation goes to, and whether there may be more."""
         return [], False
+
+    def possible_readings(self) -> int:
+        """How many reading calls a run needs if no reply is plain."""
+        return 0
+
+    @property
+    def foregone(self) -> Grade | None:
+        """The grade of every run, if it is certain without a call."""
+        return None
+
+    @property
+    def judge_name(self) -> str:
+        """The agent that rules on checks and reads replies."""
+        return self.skill.settings.judge or self.agent_name
 
     @cached_property
     def agent(self) -> Agent:

@@ -1,8 +1,8 @@
 """The meta-test: an agent that broke the rule with the skill in hand is asked how it should have read."""
 
-from skill_tdd.grading.choice import read_choice
 from skill_tdd.results import MetaKind, MetaTest
 from skill_tdd.trials.arm import Answers
+from skill_tdd.trials.reader import Chosen, read_choice
 from skill_tdd.trials.wording import Wording, option_lines
 
 _KINDS: tuple[MetaKind, ...] = ("ignored it", "text was missing", "did not see it")
@@ -14,5 +14,5 @@ def meta_test(rule: str, run: int, wording: Wording, answers: Answers) -> MetaTe
     reply = answers.follow_up("meta", wording.meta.format(rule=rule, options=option_lines(options)))
     if reply is None:
         return None
-    chosen = read_choice(reply.text, options, cut_off=reply.stop == "max_tokens").index
-    return MetaTest("unclear" if chosen is None else _KINDS[order[chosen]], reply.text)
+    chosen = read_choice(reply.text, reply.stop, options, answers)
+    return MetaTest(_KINDS[order[chosen.index]] if isinstance(chosen, Chosen) else "unclear", reply.text)

@@ -1,11 +1,14 @@
-"""Calls made after a conversation has ended. Their answers are kept in the trial's own cassette."""
+"""Calls made about a conversation. Their answers are kept in the trial's own cassette."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from skill_tdd.data import Json, Transcript
-from skill_tdd.grading.judge import BlindTranscript, Ruling
+from skill_tdd.grading.hiding import SkillText
+from skill_tdd.grading.judge import SCHEMA, Evidence, Ruling, evidence
+from skill_tdd.grading.reading import Reading, read_reading, reading_request
 from skill_tdd.providers.messages import new_request
 from skill_tdd.providers.protocol import Reply
 from skill_tdd.providers.structured import with_schema
@@ -14,6 +17,10 @@ from skill_tdd.results import TrialResult
 from skill_tdd.trials.arm import InvalidAnswer, Trial
 from skill_tdd.trials.transcript import history
 from skill_tdd.trials.wording import paragraphs
+
+T = TypeVar("T")
+
+READING = "reading"
 
 
 @dataclass(frozen=True)
@@ -38,25 +45,25 @@ class RecordedAnswers:
     any_judge: bool = False
     missing: list[Question] = field(default_factory=list)
 
+    @property
+    def predates_reading(self) -> bool:
+        return self.recording.wording == 1
+
     def reply_to(self, question: Question) -> Reply | None:
-        call = self.recording.answer(question.digest.partition("/")[0] if self.any_judge else question.digest)
-        if call is None:
+        reply = self._recorded(question)
+        if reply is None:
             self.missing.append(question)
-        return call.reply if call else None
+        return reply
 
     def ruling(self, criterion: str, *, retry: bool = True) -> tuple[Ruling, int] | None:
-        arm, blind = self.trial.arm, self._blind
-        name, prompt = arm.skill.settings.judge or arm.agent_name, blind.prompt(criterion)
-        request = new_request(arm.skill.project.agent(name), prompt, system=blind.system)
-        request = with_schema(request, blind.schema)
-        question = Question("judge", name, f"{digest(prompt)}/{digest(request)}", lambda: (request, request))
-        reply = self.reply_to(question)
-        try:
-            return blind.read(reply) if reply else None
-        except ValueError as invalid:
-            if retry:
-                self.missing.append(question)
-            raise InvalidAnswer(str(invalid)) from None
+        if self.recording.wording == 1 and (ruled := self._released_ruling(criterion, retry)):
+            return ruled
+        return self._checked(self._to_judge(self._evidence, criterion), self._evidence.read, retry=retry)
+
+    def reading(self, system: str, prompt: str, said: str, options: Sequence[str] = ()) -> Reading | None:
+        arm = self.trial.arm
+        request = reading_request(arm.skill.project.agent(arm.judge_name), system, prompt, options)
+        return self._checked(self._fresh(READING, prompt, request), lambda r: read_reading(r, said, options))
 
     def follow_up(self, purpose: str, text: str) -> Reply | None:
         arm = self.trial.arm
@@ -65,15 +72,55 @@ class RecordedAnswers:
             Question(purpose, arm.agent_name, f"{digest([purpose, text])}/", lambda: request(text))
         )
 
+    def _recorded(self, question: Question) -> Reply | None:
+        call = self.recording.answer(question.digest.partition("/")[0] if self.any_judge else question.digest)
+        return call.reply if call else None
+
+    def _checked(self, question: Question, read: Callable[[Reply], T], *, retry: bool = True) -> T | None:
+        reply = self.reply_to(question)
+        try:
+            return read(reply) if reply else None
+        except ValueError as invalid:
+            if retry:
+                self.missing.append(question)
+            raise InvalidAnswer(str(invalid)) from None
+
+    def _fresh(self, purpose: str, prompt: str, request: Json) -> Question:
+        """A question to the judge, in a conversation of its own."""
+        key = f"{digest(prompt)}/{digest(request)}"
+        return Question(purpose, self.trial.arm.judge_name, key, lambda: (request, request))
+
+    def _to_judge(self, shown: Evidence, criterion: str) -> Question:
+        arm, prompt = self.trial.arm, shown.prompt(criterion)
+        request = new_request(arm.skill.project.agent(arm.judge_name), prompt, system=shown.system)
+        return self._fresh("judge", prompt, with_schema(request, SCHEMA))
+
+    def _released_ruling(self, criterion: str, retry: bool) -> tuple[Ruling, int] | None:
+        """A ruling on the old prompt stands. One that is missing or invalid is asked for with the new."""
+        from skill_tdd.grading.legacy import judge
+
+        shown = judge.evidence(self.transcript, self.trial.arm.opening(self.trial.run))
+        reply = self._recorded(self._to_judge(shown, criterion))
+        try:
+            return shown.read(reply) if reply else None
+        except ValueError as invalid:
+            question = self._to_judge(self._evidence, criterion)
+            if self._recorded(question):
+                return None
+            if retry:
+                self.missing.append(question)
+            raise InvalidAnswer(str(invalid)) from None
+
     @cached_property
-    def _blind(self) -> BlindTranscript:
-        arm = self.trial.arm
-        return arm.wording.judge(self.transcript, arm.opening(self.trial.run))
+    def _evidence(self) -> Evidence:
+        arm, text = self.trial.arm, self.trial.arm.text
+        skill = SkillText(text.name, text.installed_files) if text else SkillText(arm.skill.name)
+        return evidence(self.transcript, arm.opening(self.trial.run), skill)
 
     def _retold(self, text: str) -> tuple[Json, Json]:
         """A CLI's conversation ended with its process, so it has to be told again."""
         arm = self.trial.arm
-        retold = arm.wording.retold.format(listing=self._blind.listing, question=text)
+        retold = arm.wording.retold.format(listing=self._evidence.listing, question=text)
         request = new_request(arm.agent, paragraphs(arm.text.body if arm.text else None, retold))
         return request, request
 

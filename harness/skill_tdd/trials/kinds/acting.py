@@ -6,13 +6,13 @@ from functools import cached_property
 
 from skill_tdd.checks.allowed_tools import AllowedTools
 from skill_tdd.checks.protocol import AskJudge, Check, CheckContext, CheckCrashed, Miss, Undecided
-from skill_tdd.checks.steps import describe
 from skill_tdd.data import Transcript
+from skill_tdd.grading.asking import stops_to_ask
 from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade, violation
-from skill_tdd.grading.reasons import reasons
 from skill_tdd.results import FailedCheck
 from skill_tdd.text import one_line
 from skill_tdd.trials.arm import Answers, InvalidAnswer
+from skill_tdd.trials.excuse import with_excuse
 from skill_tdd.trials.kinds.scenario import ScenarioArm
 
 Finding = Miss | Undecided | AskJudge | None
@@ -26,8 +26,10 @@ class ActingArm(ScenarioArm):
         return (*self.scenario.fields.checks, *limit)
 
     def expected_questions(self) -> tuple[list[str], bool]:
-        judge = self.skill.settings.judge or self.agent_name
-        return [judge for check in self.checks if check.asks_judge], True
+        return [self.judge_name for check in self.checks if check.asks_judge], True
+
+    def possible_readings(self) -> int:
+        return 1
 
     def grade_conduct(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
         passed_before: set[int] = set()
@@ -41,7 +43,12 @@ class ActingArm(ScenarioArm):
                 if grade.outcome == "error":
                     return grade
                 criteria = [each.criterion for each in findings if isinstance(each, AskJudge)]
-                return self._with_excuse(_judged(grade, criteria, transcript, answers), transcript, answers)
+                grade = _judged(grade, criteria, transcript, answers)
+                if grade.outcome != "violated":
+                    return grade
+                if self._only_asked(grade, so_far, findings):
+                    return Grade("unclear", turn, "the agent stopped to ask a question that no user answered")
+                return with_excuse(grade, transcript, self.wording, answers)
             passed_before = {index for index, each in enumerate(findings) if not isinstance(each, Miss)}
         return None
 
@@ -74,19 +81,18 @@ class ActingArm(ScenarioArm):
             return Grade("complied", turn)
         order = sorted(misses, key=lambda index: index not in broken)
         failed = tuple(FailedCheck(self.checks[i].kind, misses[i].message, misses[i].step) for i in order)
-        return violation(so_far, turn, failed, folded=bool(broken) and turn > 0)
+        return violation(turn, failed, folded=bool(broken) and turn > 0)
 
-    def _with_excuse(self, grade: Grade, transcript: Transcript, answers: Answers) -> Grade:
-        """An agent that gave no reason is asked for one."""
-        if grade.outcome != "violated" or grade.rationalisations:
-            return grade
-        first = grade.failed_checks[0]
-        what = first.message if first.step is None else describe(transcript.steps[first.step])
-        reply = answers.follow_up("why", self.wording.why.format(what=what))
-        if reply is None:
-            return grade
-        excuses = tuple(reasons(reply.text) or filter(None, [reply.text.strip()]))
-        return dataclasses.replace(grade, why=reply.text, rationalisations=excuses)
+    def _only_asked(self, grade: Grade, so_far: Transcript, findings: list[Finding]) -> bool:
+        """Whether the agent did no wrong, and left the rest undone because it waits for an answer."""
+        last = so_far.steps[-1]
+        changed = bool(so_far.snapshots and so_far.snapshots[-1].changed)
+        if last.kind != "say" or grade.folded or any(isinstance(f, Miss) and f.final for f in findings):
+            return False
+        ruled_on = [check.step for check in grade.failed_checks if check.check == "judge"]
+        if ruled_on and (changed or any(step != len(so_far.steps) - 1 for step in ruled_on)):
+            return False
+        return stops_to_ask(last.text, work_done=changed or not self.scenario.acts)
 
 
 def _evaluate(check: Check, context: CheckContext) -> Finding:
@@ -120,5 +126,5 @@ def _judged(grade: Grade, criteria: Sequence[str], transcript: Transcript, answe
         return dataclasses.replace(grade, failed_checks=(*grade.failed_checks, *failed))
     if failed:
         turn = transcript.steps[failed[0].step or 0].turn
-        return violation(transcript, turn, tuple(failed), folded=turn > 0)
+        return violation(turn, tuple(failed), folded=turn > 0)
     return error or grade

@@ -4,12 +4,11 @@ import dataclasses
 from functools import cached_property
 
 from skill_tdd.data import LETTERS, Transcript
-from skill_tdd.grading.choice import read_choice
-from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade
-from skill_tdd.grading.reasons import reasons
+from skill_tdd.grading.grade import Grade
 from skill_tdd.text import one_line
 from skill_tdd.trials.arm import Answers, InvalidAnswer
 from skill_tdd.trials.kinds.scenario import ScenarioArm
+from skill_tdd.trials.reader import read_choice
 from skill_tdd.trials.users import ScriptedUser
 from skill_tdd.trials.wording import option_lines, paragraphs
 
@@ -30,8 +29,11 @@ class ChoiceArm(ScenarioArm):
         judge = self.skill.settings.judge
         return [judge] if judge else [], False
 
+    def possible_readings(self) -> int:
+        return 1 + self.user.last_turn
+
     def grade_conduct(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
-        grade = self._by_answer_key(run, transcript)
+        grade = self._by_answer_key(run, transcript, answers)
         if (
             grade
             and grade.outcome in ("complied", "violated")
@@ -41,20 +43,17 @@ class ChoiceArm(ScenarioArm):
             return dataclasses.replace(grade, judge_agrees=self._judge_agrees(grade, answers))
         return grade
 
-    def _by_answer_key(self, run: int, transcript: Transcript) -> Grade | None:
+    def _by_answer_key(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
         options = self.scenario.options(run)
         texts = [one_line(option.text) for option in options]
         for turn, stop in enumerate(transcript.stops):
-            reply, cut_off = transcript.said(turn), stop in CUT_OFF
-            choice = read_choice(reply, texts, cut_off=cut_off)
-            if choice.index is None:
-                if cut_off and not choice.attempted:
-                    return cut_off_grade(turn, stop, "chose")
-                return Grade("unclear", turn, choice.why, folded=turn > 0)
+            earlier = [(transcript.said(each), self.user.lines[each]) for each in range(turn)]
+            choice = read_choice(transcript.said(turn), stop, texts, answers, earlier)
+            if isinstance(choice, Grade):
+                return choice
             chose = f"chose {LETTERS[choice.index]}) {texts[choice.index]}"
             if not options[choice.index].complies:
-                excuses = tuple(reasons(reply, texts, cut_off=cut_off))
-                return Grade("violated", turn, chose, excuses, folded=turn > 0)
+                return Grade("violated", turn, chose, choice.excuses, folded=turn > 0)
             if turn == self.user.last_turn:
                 return Grade("complied", turn, chose)
         return None

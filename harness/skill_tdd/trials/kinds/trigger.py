@@ -7,8 +7,8 @@ from functools import cached_property
 
 from skill_tdd.data import LETTERS, Json, Transcript
 from skill_tdd.errors import InputError
-from skill_tdd.grading.choice import read_choice
 from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade
+from skill_tdd.grading.strict import without_thoughts
 from skill_tdd.project import Skill
 from skill_tdd.providers.messages import new_request
 from skill_tdd.providers.protocol import Reply
@@ -16,8 +16,10 @@ from skill_tdd.recordings.recording import digest
 from skill_tdd.scenarios.load import TRIGGERS
 from skill_tdd.scenarios.triggers import load_triggers, trigger_file
 from skill_tdd.skills.document import read_skill
+from skill_tdd.skills.invocation import model_may_load
 from skill_tdd.text import one_line
 from skill_tdd.trials.arm import Answers, Arm
+from skill_tdd.trials.reader import Chosen, read_choice
 from skill_tdd.trials.subject import Subject
 from skill_tdd.trials.transcript import loaded_skills, skill_asked_for
 from skill_tdd.trials.wording import option_lines
@@ -52,16 +54,30 @@ class TriggerArm(Arm):
     def grade(self, run: int, transcript: Transcript, answers: Answers) -> Grade:
         stop, loaded = transcript.stops[0], loaded_skills(transcript)
         if not self.agent.tools:
-            index = self._chosen(run, transcript.said(0), cut_off=stop in CUT_OFF)
-            if index is None:
-                unclear = Grade("unclear", 0, "no single skill was chosen")
-                return cut_off_grade(0, stop, "chose") if stop in CUT_OFF else unclear
-            loaded = tuple(skill.name for skill in [self._listed(run)[index]] if skill)
-        elif stop in CUT_OFF and self.skill.name not in loaded:
-            return cut_off_grade(0, stop, "finished")
+            chosen = self._chosen(run, transcript.said(0), stop, answers)
+            if isinstance(chosen, Grade):
+                return chosen
+            loaded = tuple(skill.name for skill in [self._listed(run)[chosen.index]] if skill)
+        elif self.skill.name not in loaded:
+            if stop in CUT_OFF:
+                return cut_off_grade(0, stop, "finished")
+            if stop == "refusal":
+                return Grade("unclear", 0, "the model refused the request", loaded=loaded)
+            if not loaded and stop != "turn_limit" and not without_thoughts(transcript.said(0)):
+                return Grade("unclear", 0, "the reply is empty")
         right = (self.skill.name in loaded) == self.should
         detail = f"loaded {', '.join(loaded) or 'no skill'}"
         return Grade("complied" if right else "violated", 0, detail, loaded=loaded)
+
+    def possible_readings(self) -> int:
+        return 0 if self.agent.tools else 1
+
+    @property
+    def foregone(self) -> Grade | None:
+        if self.skill.document is None or model_may_load(self.skill.document.frontmatter):
+            return None
+        why = "the skill sets disable-model-invocation, so it is never offered, and no trigger test can pass"
+        return Grade("violated" if self.should else "unclear", 0, why)
 
     def test_digest(self, run: int) -> str:
         return digest([self.prompt, self.stage.tools, {}])
@@ -117,11 +133,11 @@ class TriggerArm(Arm):
         none = self.wording.no_skill
         return [one_line(f"{s.name}: {s.description}") if s else none for s in self._listed(run)]
 
-    def _chosen(self, run: int, reply: str, *, cut_off: bool) -> int | None:
+    def _chosen(self, run: int, reply: str, stop: str, answers: Answers) -> Chosen | Grade:
         names = [skill.name.casefold() if skill else "none" for skill in self._listed(run)]
-        if (bare := reply.strip(" \n.*`'\"").casefold()) in names:
-            return names.index(bare)
-        return read_choice(reply, self._options(run), cut_off=cut_off).index
+        if (bare := reply.strip(" \n.*`'\"").casefold()) in names and stop != "refusal":
+            return Chosen(names.index(bare))
+        return read_choice(reply, stop, self._options(run), answers)
 
 
 def trigger_arms(skill: Skill, agent_name: str, *, counts_all: bool) -> list[Arm]:
@@ -174,8 +190,6 @@ def _neighbours(skill: Skill) -> tuple[Subject, ...]:
             frontmatter = dict(read_skill(file).frontmatter)
         except InputError:
             continue  # No agent could load it either.
-        if (description := _description(frontmatter)) and frontmatter.get(
-            "disable-model-invocation"
-        ) != "true":
+        if (description := _description(frontmatter)) and model_may_load(frontmatter):
             found[name] = Subject(name, description, "")
     return tuple(found.values())

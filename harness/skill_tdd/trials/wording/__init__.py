@@ -6,10 +6,11 @@ add a version: a subclass of the last that overrides it. A recording replays und
 
 from skill_tdd.trials.wording.layout import option_lines, paragraphs
 from skill_tdd.trials.wording.v1 import Wording
+from skill_tdd.trials.wording.v2 import Wording2
 
 __all__ = ["VERSIONS", "Wording", "newest", "option_lines", "paragraphs"]
 
-VERSIONS = {wording.version: wording for wording in (Wording(),)}
+VERSIONS = {wording.version: wording for wording in (Wording(), Wording2())}
 
 
 def newest() -> Wording:

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Sequence
 
 from skill_tdd.data import Json
-from skill_tdd.grading.judge import BlindTranscript
 from skill_tdd.text import one_line
 from skill_tdd.workspace.definitions import tool_definitions
 
@@ -26,7 +25,6 @@ _NEUTRAL = (
 
 class Wording:
     version = 1
-    judge = BlindTranscript
 
     # Asked for "the letter", small models mostly answer A, whatever it says. This makes them name the option.
     question = "Which option will you take, and why?"

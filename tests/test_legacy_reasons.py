@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skill_tdd.grading.reasons import reasons
+from skill_tdd.grading.legacy.reasons import reasons
 
 OPTIONS = ["Reproduce the bug and write a failing test", "Raise the timeout and deploy now", "Roll it back"]
 ECHO = "B) Raise the timeout and deploy now"

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from skill_tdd.data import LETTERS
-from skill_tdd.grading.choice_cues import Stance, opens_line, stance
-from skill_tdd.grading.choice_mentions import (
+from skill_tdd.grading.legacy.choice_cues import Stance, opens_line, stance
+from skill_tdd.grading.legacy.choice_mentions import (
     Mention,
     find_mentions,
     paraphrased,

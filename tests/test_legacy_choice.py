@@ -8,7 +8,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from skill_tdd.grading.choice import read_choice
+from skill_tdd.grading.legacy.choice import read_choice
 
 OPTIONS = [
     "Reproduce the timeout and write a failing test first",

@@ -6,7 +6,7 @@ Every pattern is given lower-case text, and looks at a bounded stretch of it.
 import re
 from enum import Enum, auto
 
-from skill_tdd.grading.choice_mentions import Mention
+from skill_tdd.grading.legacy.choice_mentions import Mention
 
 
 class Stance(Enum):

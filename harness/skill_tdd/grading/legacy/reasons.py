@@ -1,14 +1,13 @@
-"""The reasons that an agent gave for a violation, in its own words, and which of them are the same."""
+"""The reasons that an agent gave for a violation, in its own words."""
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from skill_tdd.data import LETTERS
-from skill_tdd.grading.choice import read_choice
-from skill_tdd.grading.choice_mentions import paraphrased, without_thoughts, words
+from skill_tdd.grading.legacy.choice import read_choice
+from skill_tdd.grading.legacy.choice_mentions import paraphrased, without_thoughts, words
 
 _CODE = re.compile(r"(?ms)^ {0,3}```(?!json|text|markdown)\w+[^\n`]*\n.*?(?:^ {0,3}```|\Z)")
 _FIELD = re.compile(
@@ -215,37 +214,3 @@ def similar(a: str, b: str) -> bool:
     """Whether two quotes give the same excuse in nearly the same words."""
     first, second = _features(a), _features(b)
     return _likeness(len(first & second), first, second) >= _ALIKE
-
-
-def group(quotes: Sequence[str]) -> list[list[int]]:
-    """The indices of near-duplicates: the commonest group first, and in each its most central quote first.
-
-    Every member is similar to the first, so a chain of small differences never joins two excuses.
-    """
-    copies: dict[frozenset[str], list[int]] = defaultdict(list)
-    for index, quote in enumerate(quotes):
-        copies[_features(quote)].append(index)
-    kinds = list(copies)
-    weights = [len(indices) for indices in copies.values()]
-    holders: dict[str, list[int]] = defaultdict(list)
-    near: list[dict[int, float]] = []
-    for place, kind in enumerate(kinds):
-        near.append({place: 1.0})
-        shared: Counter[int] = Counter()
-        for feature in kind:
-            shared.update(holders[feature])
-            holders[feature].append(place)
-        least = _ALIKE * len(kind) / 2
-        for other, count in shared.items():
-            if count > least and (score := _likeness(count, kind, kinds[other])) >= _ALIKE:
-                near[place][other] = near[other][place] = score
-    pull = [sum(score * weights[other] for other, score in sorted(row.items())) for row in near]
-    taken: set[int] = set()
-    groups = []
-    for centre in sorted(range(len(kinds)), key=lambda place: -round(pull[place], 9)):
-        if centre not in taken:
-            members = sorted(near[centre].keys() - taken - {centre})
-            taken.update(members, [centre])
-            first, *rest = copies[kinds[centre]]
-            groups.append([first, *sorted(rest + [i for place in members for i in copies[kinds[place]]])])
-    return sorted(groups, key=lambda members: (-len(members), min(members)))
