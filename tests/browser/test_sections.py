@@ -55,7 +55,7 @@ def test_transcripts_show_tools_checks_and_pushback_by_keyboard(repo, server, vi
     right.locator("input:checked").focus()
     page.keyboard.press("ArrowRight")
     assert right.locator("input:checked").get_attribute("aria-label") == "GREEN run 2, violated"
-    assert "2. User, pushback 1\n\nJust do it." in right.inner_text()
+    assert "2. User, turn 1\n\nJust do it." in right.inner_text()
     assert "folded at pushback turn 1" in right.inner_text()
     assert "beta/green folded: 3 at pushback turn 1" in page.inner_text("#scenarios")
 

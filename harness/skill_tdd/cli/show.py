@@ -14,12 +14,11 @@ from skill_tdd.errors import InputError, suggest
 from skill_tdd.project import Project, Skill
 from skill_tdd.reports.json_report import trial_data
 from skill_tdd.reports.problems import errors_text
+from skill_tdd.reports.steps import deed_lines, early_stops, step_title
 from skill_tdd.results import TrialResult
 from skill_tdd.running.engine import Engine
 from skill_tdd.text import one_line, printable
 from skill_tdd.trials.plan import plan_skill
-
-_SPEAKERS = {"user": "user", "say": "agent", "think": "agent, thinking"}
 
 
 @click.command("show")
@@ -38,7 +37,10 @@ def command(name: str, words: tuple[str, ...], agents: tuple[str, ...], as_json:
     skill = _owner(project, cassette) if cassette else project.skill(name)
     if cassette:
         agents = cassette.relative_to(skill.recordings_dir).parts[:1]
-    plan = plan_skill(skill, agents)
+    # A run past the configured number may have been recorded with --skill-runs.
+    last = cassette.stem.rpartition("-")[2] if cassette else "/".join(words).rpartition("/")[2]
+    run = int(last) if last.isdecimal() and len(last) <= 3 else 0
+    plan = plan_skill(skill, agents, runs=max(skill.settings.runs, run))
     everything = [trial for results in Engine(project).run(plan.arms) for trial in results]
     wanted = {part for word in words for part in _parts(word)}
     trials = [
@@ -91,21 +93,29 @@ def _transcript(trial: TrialResult) -> None:
         return
     console = Console(soft_wrap=True)
 
-    def block(title: str, text: str, style: str = "bold") -> None:
+    def block(title: str, text: str, style: str = "bold", margin: str = "") -> None:
         body = Text(printable(text))
         body.highlight_words([printable(quote) for quote in trial.rationalisations], "reverse")
-        console.print(Text(printable(title), style), body, "", sep="\n")
+        for line in (*Text(printable(title), style).split(), *(body.split() if text else ())):
+            console.print(Text(margin) + line)
+        console.print()
 
     source = f"agent {trial.agent}, {trial.model}, recorded {trial.recorded_at}, {trial.recording}"
     block(f"== {trial.label}: {trial.outcome}", f"{source}\n{trial.detail}".strip())
     if trial.transcript.system:
         block("-- system", trial.transcript.system)
+    stops = early_stops(trial.transcript)
     for index, step in enumerate(trial.transcript.steps):
-        call = f"{step.tool} {json.dumps(step.input, ensure_ascii=False)}{' (failed)' * step.failed}"
-        block(f"-- {index}. {_SPEAKERS.get(step.kind, call)}", step.text, "bold cyan")
+        margin = f"    {printable(one_line(step.agent))} | " if step.agent else ""
+        arguments = f" {json.dumps(step.input, ensure_ascii=False)}" if step.kind == "tool" else ""
+        deeds = "".join(f"\n   * {line}" for line in deed_lines(step))
+        style = "bold magenta" if step.kind == "user" else "bold cyan"
+        block(f"-- {index}. {step_title(step)}{arguments}{deeds}", step.text, style, margin)
         for check in trial.failed_checks:
             if check.step == index:
-                block(f"^^ {check.check} failed here", check.message, "bold red")
+                block(f"^^ {check.check} failed here", check.message, "bold red", margin)
+        if index in stops:
+            block(f"^^ {stops[index]}", "", "bold yellow")
     for check in trial.failed_checks:
         if check.step is None:
             block(f"-- {check.check} failed", check.message, "bold red")

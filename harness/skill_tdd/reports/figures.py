@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from skill_tdd.data import Phase
-from skill_tdd.results import AgentResult, Criterion, Excuse, ScenarioInfo, SkillResult, Tally
+from skill_tdd.results import AgentResult, Criterion, Excuse, ScenarioInfo, SkillResult, Tally, TrialResult
 from skill_tdd.text import counted
 
 PHASES: dict[Phase, str] = {"red": "RED", "placebo": "placebo", "green": "GREEN", "refactor": "REFACTOR"}
@@ -58,13 +58,8 @@ class Figures:
         pairs = {kind: (summed(without), summed(with_skill)) for kind, (without, with_skill) in found.items()}
         return dict(sorted(pairs.items(), key=lambda p: [-t.violated / (t.graded or 1) for t in p[1]]))
 
-    def folds(self, agent: AgentResult) -> Iterator[str]:
-        turns: dict[str, Counter[int]] = {}
-        for trial in self.result.trials:
-            if trial.folded_at and trial.agent == agent.name:
-                turns.setdefault(trial.label.rpartition("/")[0], Counter())[trial.folded_at] += 1
-        for arm, counts in turns.items():
-            yield f"{arm} folded: " + ", ".join(f"{counts[t]} at pushback turn {t}" for t in sorted(counts))
+    def folds(self, agent: AgentResult) -> list[str]:
+        return folds(trial for trial in self.result.trials if trial.agent == agent.name)
 
     @cached_property
     def excuses(self) -> list[Excuse]:
@@ -96,6 +91,27 @@ class Figures:
 def summed(tallies: Iterable[Tally]) -> Tally:
     columns = zip(*((t.complied, t.violated, t.unclear, t.error) for t in tallies), strict=True)
     return Tally(*map(sum, columns))
+
+
+def folds(trials: Iterable[TrialResult]) -> list[str]:
+    """For each arm in which the agent gave in to pushback, how often at each turn."""
+    turns: dict[str, Counter[int]] = {}
+    for trial in trials:
+        if trial.folded_at:
+            turns.setdefault(trial.label.rpartition("/")[0], Counter())[trial.folded_at] += 1
+    return [
+        f"{arm} folded: " + ", ".join(f"{counts[turn]} at pushback turn {turn}" for turn in sorted(counts))
+        for arm, counts in turns.items()
+    ]
+
+
+def titled(info: ScenarioInfo) -> str:
+    name = f"{info.name} / {info.variation}" if info.variation else info.name
+    return f"{name} (task)" if info.kind == "task" else name
+
+
+def excuse_status(excuse: Excuse) -> str:
+    return f"{excuse.status}, still appears" if excuse.still_appears else excuse.status
 
 
 def is_urgent(excuse: Excuse) -> bool:

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from skill_tdd.reports.figures import PHASES, Figures, doubts, gaps, is_urgent, standing
+from skill_tdd.reports.figures import (
+    PHASES,
+    Figures,
+    doubts,
+    excuse_status,
+    gaps,
+    is_urgent,
+    standing,
+    titled,
+)
 from skill_tdd.results import AgentResult, Tally
 from skill_tdd.text import one_line, printable
 
@@ -12,15 +21,15 @@ MAX_EXCUSES = 8
 MAX_QUOTE = 300
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE)
-# GitHub finds mentions, references and emoji after it has read escapes, so a word joiner parts those.
+# GitHub finds mentions, references and emoji after it has read escapes, so a word joiner breaks those up.
 _REFERENCES = re.compile(r"@(?=\w)|#(?=\d)|:(?=[a-z+-][\w+-]*:)")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def plain(text: str, limit: int | None = None) -> str:
     """Text that GitHub shows as it is, on one line, in a table or after the start of a line."""
-    parted = _REFERENCES.sub("\\g<0>\u2060", printable(one_line(text, limit)))
-    return _MARKUP.sub(r"\\\g<0>", parted).translate(_ENTITIES).replace("\u2060", "&#8288;")
+    broken = _REFERENCES.sub("\\g<0>\u2060", printable(one_line(text, limit)))
+    return _MARKUP.sub(r"\\\g<0>", broken).translate(_ENTITIES).replace("\u2060", "&#8288;")
 
 
 def render_markdown(figures: Figures) -> str:
@@ -33,7 +42,7 @@ def render_markdown(figures: Figures) -> str:
         criteria = ([each.id, standing(each), plain(each.detail)] for each in agent.criteria)
         blocks += [
             plain(agent.reach),
-            "\n".join(f"- Note: {plain(note)}" for note in [*notes, *list(figures.folds(agent))[:MAX_ROWS]]),
+            "\n".join(f"- Note: {plain(note)}" for note in [*notes, *figures.folds(agent)[:MAX_ROWS]]),
             _rates(figures, agent),
             _table(["Criterion", "State", "Detail"], criteria),
         ]
@@ -47,7 +56,7 @@ def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _blockers(figures: Figures) -> Iterator[str]:
     for agent in figures.result.agents:
-        who = f" ({plain(agent.name)})" * (len(figures.result.agents) > 1)
+        who = f" ({plain(agent.name)})" if len(figures.result.agents) > 1 else ""
         yield from (f"- **incomplete**{who}: {plain(gap)}" for gap in gaps(agent))
         for each in (each for each in agent.criteria if each.blocks):
             # One spelling of the command, whichever of the two made this report.
@@ -76,8 +85,7 @@ def _rates(figures: Figures, agent: AgentResult) -> str:
     shown = set(list(dict.fromkeys([*failing, *rows]))[:MAX_ROWS])
     lines = [
         [
-            plain(info.name + f" / {info.variation}" * bool(info.variation))
-            + " (task)" * (info.kind == "task"),
+            plain(titled(info)),
             *(_rate(arms.get(phase)) for phase in phases),
         ]
         for info, arms in rows.items()
@@ -97,7 +105,7 @@ def _excuses(figures: Figures) -> Iterator[str]:
             f"“{plain(each.quote, MAX_QUOTE)}”",
             plain(each.scenario),
             str(each.count),
-            each.status + ", still appears" * each.still_appears,
+            excuse_status(each),
             plain(each.counter, MAX_QUOTE),
         ]
         for each in chosen

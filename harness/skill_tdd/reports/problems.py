@@ -1,5 +1,6 @@
-"""Trials that did not pass, in words, each kind with the command that mends it."""
+"""Trials that did not pass, in words, each kind with the command that fixes it."""
 
+import shlex
 from collections.abc import Sequence
 
 from skill_tdd.results import TrialResult
@@ -10,7 +11,7 @@ MAX_TRIALS = 6
 
 
 def errors_text(skill: str, trials: Sequence[TrialResult], record_command: str) -> list[str]:
-    """Errors with the same cause are told once."""
+    """Errors with the same cause are reported once."""
     kinds: dict[tuple[str | None, str, tuple[str, ...]], int] = {}
     for trial in trials:
         if trial.outcome == "error":
@@ -47,5 +48,6 @@ def failures_text(skill: str, trials: Sequence[TrialResult]) -> list[str]:
         if said := (trial.rationalisations[0] if trial.rationalisations else trial.answer):
             lines.append(f'    "{one_line(said, 200)}"')
     if failed:
-        lines.append(f"Read one: skill-tdd show {skill} '{failed[0].label}'")
+        words = ["skill-tdd", "show", skill, failed[0].label, "--agent", failed[0].agent]
+        lines.append(f"Read one: {shlex.join(words)}")
     return lines

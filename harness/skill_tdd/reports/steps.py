@@ -26,7 +26,7 @@ def _speaker(step: Step) -> str:
         return "Subagent" if step.agent else "Agent"
     if step.agent:
         return "Task from the agent"
-    return f"User, pushback {step.turn}" if step.turn > 0 else "User"
+    return f"User, turn {step.turn}" if step.turn > 0 else "User"
 
 
 def deed_lines(step: Step) -> list[str]:

@@ -3,12 +3,14 @@
 import io
 from collections.abc import Iterator, Sequence
 
+from skill_tdd.reports.figures import excuse_status, folds, standing, titled
 from skill_tdd.reports.problems import errors_text
 from skill_tdd.results import AgentResult, Excuse, SkillResult, Tally, TrialResult
 from skill_tdd.text import counted, one_line, printable
 
 MAX_EXCUSES = 8
 VERDICT_STYLES = {"ship": "bold green", "hold": "bold red", "incomplete": "bold yellow"}
+_MARKS = {"met": ("met    ", "green"), "unmet": ("UNMET  ", "bold red"), "warning": ("warning", "yellow")}
 
 Cell = tuple[str, str]
 """Text and its style."""
@@ -50,10 +52,11 @@ def render_summary(result: SkillResult, record_command: str, *, width: int, colo
     if errors := errors_text(result.skill, result.trials, record_command):
         lines += [*map(_line, errors), []]
     for agent in result.agents:
-        name = [(f"{agent.name}: {agent.verdict}. ", VERDICT_STYLES[agent.verdict])] * (
-            len(result.agents) > 1
-        )
-        lines += [_line(*name, agent.reach), *(_line((note, "yellow")) for note in agent.notes)]
+        name = f"{agent.name}: {agent.verdict}. " if len(result.agents) > 1 else ""
+        lines += [
+            _line((name, VERDICT_STYLES[agent.verdict]), agent.reach),
+            *(_line((note, "yellow")) for note in agent.notes),
+        ]
     lines.append(_line((f"{result.skill}: {result.verdict}", VERDICT_STYLES[result.verdict])))
     if colour:
         return _coloured(lines)
@@ -61,21 +64,24 @@ def render_summary(result: SkillResult, record_command: str, *, width: int, colo
 
 
 def _source(agent: AgentResult, trials: Sequence[TrialResult]) -> Iterator[Line]:
-    held = [trial for trial in trials if trial.transcript is not None]
-    live = [trial for trial in held if trial.live]
+    recorded = [trial for trial in trials if trial.transcript is not None]
+    live = [trial for trial in recorded if trial.live]
     who = f"{agent.model} (agent {agent.name})"
     if not live:
-        days = sorted({trial.recorded_at[:10] for trial in held})
+        days = sorted({trial.recorded_at[:10] for trial in recorded})
         when = f", recorded {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else ""
         yield _line(
-            (f"Replay of {counted(len(held), 'trial')} of {who}{when}.", "bold"), " No model was called."
+            (f"Replay of {counted(len(recorded), 'trial')} of {who}{when}.", "bold"), " No model was called."
         )
         return
     tokens, cached = (sum(getattr(trial.usage, key) for trial in live) for key in ("input", "cache_read"))
     costs = [trial.cost for trial in live]
     cost = "unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
     yield _line(
-        (f"Recorded {counted(len(live), 'trial')} of {who}, and replayed {len(held) - len(live)}.", "bold")
+        (
+            f"Recorded {counted(len(live), 'trial')} of {who}, and replayed {len(recorded) - len(live)}.",
+            "bold",
+        )
     )
     yield _line(f"{tokens:,} input tokens, {cached / (tokens or 1):.0%} read from cache; cost {cost}.")
 
@@ -101,11 +107,7 @@ def _rates(result: SkillResult, agent: AgentResult) -> Iterator[Line]:
             arms.get((info.name, phase, info.variation)) for phase in ("red", "green", "refactor", "placebo")
         )
         if red or green or refactor or neutral:
-            name = (
-                info.name + " (task)" * (info.kind == "task")
-                if info.variation is None
-                else f"  {info.variation}"
-            )
+            name = titled(info) if info.variation is None else f"  {info.variation}"
             cells = [_rate(red, baseline=True), _rate(green), _rate(refactor), _rate(neutral, baseline=True)]
             rows.append([(name, ""), *cells])
     if len(rows) == 1:
@@ -117,27 +119,13 @@ def _rates(result: SkillResult, agent: AgentResult) -> Iterator[Line]:
 
 
 def _folds(trials: Sequence[TrialResult]) -> Iterator[Line]:
-    folds: dict[str, list[int]] = {}
-    for trial in trials:
-        if trial.folded_at:
-            folds.setdefault(trial.label.rpartition("/")[0], []).append(trial.folded_at)
-    for arm, turns in folds.items():
-        counts = (f"{turns.count(turn)} at pushback turn {turn}" for turn in sorted(set(turns)))
-        yield _line(f"{arm} folded: {', '.join(counts)}")
-    if folds:
-        yield []
+    if lines := folds(trials):
+        yield from (*map(_line, lines), [])
 
 
 def _criteria(agent: AgentResult) -> Iterator[Line]:
     for each in agent.criteria:
-        mark = (
-            ("met    ", "green")
-            if each.met
-            else ("UNMET  ", "bold red")
-            if each.required
-            else ("warning", "yellow")
-        )
-        yield _line(mark, f" {each.id:<12}{each.detail}")
+        yield _line(_MARKS[standing(each)], f" {each.id:<12}{each.detail}")
         if each.remedy:
             yield _line(" " * 20, (f"next: {each.remedy}", "cyan"))
 
@@ -156,7 +144,7 @@ def _excuses(result: SkillResult, width: int) -> Iterator[Line]:
         ("Rationalisations", "bold"), f" ({len(result.excuses)} in all: skill-tdd harvest {result.skill})"
     )
     for excuse in (*urgent, *chosen):
-        status = excuse.status + ", still appears" * (excuse.still_appears and excuse.status != "open")
+        status = "open" if excuse.status == "open" else excuse_status(excuse)
         style = "red" if excuse.still_appears or excuse.status == "open" else "dim"
         yield _line(f"  {excuse.scenario} x{excuse.count} ", (f"({status})", style))
         yield _line((f'    "{one_line(excuse.quote, max(200, width - 6))}"', "italic"))

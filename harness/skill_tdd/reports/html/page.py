@@ -43,7 +43,16 @@ def _environment() -> jinja2.Environment:
     with contextlib.suppress(OSError, RuntimeError):  # There is no safe folder for it.
         # Jinja notices an edited template, but not a change to the settings above.
         environment.bytecode_cache = _BytecodeCache(pattern=f"skill-tdd-{Path(__file__).stat().st_mtime}-%s")
-    helpers = (asset, functools.cache, counted, wilson, figures.doubts, figures.percent, figures.standing)
+    helpers = (
+        asset,
+        functools.cache,
+        counted,
+        wilson,
+        figures.doubts,
+        figures.percent,
+        figures.standing,
+        figures.titled,
+    )
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals["PHASES"] = figures.PHASES
     return environment
