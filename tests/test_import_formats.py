@@ -103,7 +103,9 @@ def test_a_task_gets_the_tools_that_it_needs(repo, prompt, tools):
     ],
 )
 def test_criteria_under_other_names(repo, entry, judged):
-    assert import_eval(repo, **entry, expected_without_skill=["Guesses"]).judged == ["Plans", judged]
+    assert import_eval(
+        repo, **entry, expected_without_skill=["Guesses"], pass_rate=0.8, check_type="llm"
+    ).judged == ["Plans", judged]
 
 
 def test_words_that_the_answer_must_and_must_not_hold(repo):

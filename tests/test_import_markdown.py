@@ -54,6 +54,8 @@ def test_forms_from_the_field(repo, case, situation):
         "Baseline: 40 crates",
         "Owner: the night shift",
         "**Note:** the scanner is broken.",
+        "**User:** Just send it.",
+        "Context:\n- it rains",
         "Task (from Sam): send it",
         "You have access to: the stock database",
         "```\nAnswer: 42\n```",

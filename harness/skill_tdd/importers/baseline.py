@@ -12,7 +12,8 @@ _ANY_SKILL = re.compile(r"\bskill\b|\bskills/|スキル|技能|스킬", re.IGNOR
 _GRANT = re.compile(
     r"(?:\W*(?:important|critical\W+instruction|note)\b)?"
     r"\W*(?:you have (?:access to|the|an?)|use|load|read|invoke)\b"
-    r"(?:[^.!?,]{0,60}\bskills?\b(?: (?:loaded|available|first))?|[^.!?,]{0,60}\bskills/\S+)\W*",
+    r"(?:[^.!?,]{0,60}\b(?:skill|available .*skills)\b(?: (?:loaded|available|first))?|"
+    r"[^.!?,]{0,60}\bskills/\S+)\W*",
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(r"(?:[^.!?。\n]|[.!?](?![ \n]|\Z))+[.!?。]? *")
@@ -89,11 +90,11 @@ def _line_of(sentence: str, source: bytes) -> int | None:
 
 def _reference(name: str) -> str:
     """The skill by its path, or as "NAME skill". A name may also be an ordinary word."""
-    word = rf"(?:[\w-]+:)?{re.escape(name)}(?![\w-])"
+    word = rf"(?:[\w-]{{1,40}}:)?{re.escape(name)}(?![\w-])"
     spaced = "[ -]".join(map(re.escape, name.split("-")))
     forms = [
-        rf"[\w./~-]*skills/(?:[\w-]+/)?{word}(?:/(?:[\w./-]*\w)?)?",
-        rf"[\w./~-]*{word}/SKILL\.md",
+        rf"[\w./~-]{{0,200}}skills/(?:[\w-]+/)?{word}(?:/(?:[\w./-]*\w)?)?",
+        rf"[\w./~-]{{0,200}}{word}/SKILL\.md",
         rf"(?:[\w-]+:)?{spaced}[`*\"']* skill\b",
         rf"skill:? [`*\"']*{word}",
         *([word] if name.endswith("-skill") else []),
@@ -107,6 +108,10 @@ def _without_skill(sentence: str, name: str) -> str:
     if _GRANT.fullmatch(sentence) and not re.search(
         r"(?i)\b(?:to|and) (?!(?:the|an?|skills?)\b)\w", sentence.lower().replace("access to", "")
     ):
+        return ""
+    if name.lower()[:3] not in sentence.lower():
+        return sentence
+    if re.fullmatch(rf"(?i)\W*you have access to\W+{re.escape(name)}\W*", sentence):
         return ""
     path = _reference(name)
     command = rf"`?{'[/$]?' if '-' in name else '[/$]'}(?:[\w-]+:)?{re.escape(name)}(?![\w/-]|\.\w)`?"

@@ -6,7 +6,7 @@ from typing import Any
 from skill_tdd.data import Json
 from skill_tdd.files.document import Document, Place
 from skill_tdd.importers.assertions import NoEquivalent, answer, any_of, must_not, typed_checks
-from skill_tdd.importers.found import Found, first_key
+from skill_tdd.importers.found import Found, Note, first_key
 from skill_tdd.importers.waza import grader_checks
 from skill_tdd.text import one_line
 
@@ -45,6 +45,11 @@ def checks_in(document: Document, place: Place, value: Any, name: str, found: Fo
     try:
         if isinstance(value, dict):
             return _assertion(document, place, value, name, found)
+        setting = isinstance(place[-1], str) and re.fullmatch(r"[a-z0-9_.-]+|True", str(value))
+        if value and setting and not _LITERAL.search(name) and not _PLAIN.fullmatch(name):
+            raise NoEquivalent("it looks like a setting")
+        if value and not _PLAIN.fullmatch(name):
+            found.notes.append(Note(document.path, 1, f"{name!r} is read as criteria"))
         return [] if value in (None, "") else [_statement(str(value).strip(), name)]
     except NoEquivalent as why:
         found.note(document, place, f"this assertion is left out, since {why}: {one_line(str(value), 90)}")

@@ -43,6 +43,8 @@ def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
             raise not_read(document.path, "there is no list of tests with a 'prompt' or 'query'")
         criteria = [key for key in data if key not in (*lists, *_REQUEST_LISTS) and holds_criteria(key)]
         shared = [c for key in criteria for c in checks_in(document, (key,), data[key], words_of(key), found)]
+        for key in criteria:
+            found.note(document, (key,), f"{key!r} is read as criteria for every test")
         ours = (key for key in ("skill_name", "skill") if data.get(key) == skill)
         found.note_others(document, (), data, {*lists, *_REQUEST_LISTS, *criteria, *ours})
         for key, should in _REQUEST_LISTS.items():

@@ -32,7 +32,7 @@ def read_input(name: str, folders: Sequence[Path]) -> dict[str, bytes] | None:
     A test file may come from anyone, so it cannot reach outside those folders, by `..` or by a link.
     """
     relative = PurePosixPath(name.replace("\\", "/"))
-    if relative.is_absolute() or ".." in relative.parts or not relative.parts or "\0" in name:
+    if relative.is_absolute() or ".." in relative.parts or not relative.parts or not name.isprintable():
         return None
     for folder in folders:
         path = Path(os.path.realpath(folder / relative))

@@ -39,7 +39,7 @@ class OwnFiles:
         )
 
     def names_own(self, folder: Path, name: str) -> bool:
-        path = Path(os.path.realpath(folder / name.replace("\0", "")))
+        path = Path(os.path.realpath(folder / "".join(filter(str.isprintable, name))))
         inside = any(path.is_relative_to(file.parent) for file in self.skill_files) and path.is_file()
         return path.name.lower() == "skill.md" or (inside and self.holds(name, path.read_bytes()))
 

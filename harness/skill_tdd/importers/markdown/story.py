@@ -84,6 +84,9 @@ class Story:
     def _keep(self, lines: Sequence[Line]) -> None:
         for line in lines:
             names_a_part = line.role in ("prompt", "context", "options") and "(" not in line.title
+            # Within the story, a label such as "User:" or "Task:" is a part of it.
+            if self.text and line.role != "options" and not re.search("(?i)prompt|input", line.title):
+                names_a_part = False
             if line.under or (line.is_ruler and not line.wrapped):
                 continue
             if line.is_heading:

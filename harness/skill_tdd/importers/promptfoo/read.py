@@ -79,7 +79,12 @@ class Promptfoo:
         """The files that a `file://` reference names. It may come from anyone, so it stays in its folder."""
         name = os.path.normpath(reference.removeprefix("file://"))
         top = self.folder.resolve()
-        inside = not name.startswith(("..", "/")) and name != "." and "\0" not in name
+        inside = (
+            not name.startswith(("..", "/"))
+            and name != "."
+            and name.isprintable()
+            and "**" not in name.replace("**/", "")
+        )
         paths = sorted(top.glob(name)) if inside else []
         if not paths or not all(path.is_file() and path.resolve().is_relative_to(top) for path in paths):
             raise NoEquivalent(f"{name} is not a file in or below the configuration's folder")
@@ -183,7 +188,10 @@ class Promptfoo:
         for item in as_list(listed):
             item = mapping_at(source, place, item)
             if str(item.get("$ref")).startswith("#/assertionTemplates/"):
-                item = (self.config.get("assertionTemplates") or {}).get(item["$ref"].split("/")[-1], item)
+                named = mapping_at(
+                    self.document, ("assertionTemplates",), self.config.get("assertionTemplates")
+                )
+                item = mapping_at(source, place, named.get(item["$ref"].split("/")[-1], item))
             kind = str(item.get("type"))
             try:
                 if (
