@@ -82,12 +82,13 @@ def test_an_address_outlives_other_options_and_says_what_is_gone(repo, server, v
 
 def test_back_returns_to_the_link_that_was_followed(repo, server, visit):
     copy_of(project.ship, repo, server)
-    page = visit()
+    page = visit(viewport={"width": 800, "height": 400})
     first, second = (page.locator(".quote a", has_text=project.EXCUSES[name]) for name in ("alpha", "beta"))
     for link in (first, second):
         link.focus()
         page.keyboard.press("Enter")
         assert page.inner_text("mark:focus") == link.inner_text()
+        assert in_view(page, page.locator(".caption").first)
     for link in (second, first):
         page.go_back()
         link.and_(page.locator(":focus")).wait_for()

@@ -63,6 +63,16 @@
     return green.slice(start, green.length - end).map((part) => data.paragraphs[part]).join("\n\n");
   }
 
+  // A kept trial may have had an older skill, in the same place as its successor has the present one.
+  function skillTextOf(trial, members) {
+    const skill = skillText(members);
+    const successor = trial.kept && members.find((t) => t.name === trial.name && t.steps && !t.kept);
+    if (!skill || !successor) return skill;
+    const [text, [before, after]] = [textOf(trial.steps[0][2]), textOf(successor.steps[0][2]).split(skill)];
+    const fits = after !== undefined && text.startsWith(before) && text.endsWith(after);
+    return fits ? text.slice(before.length, text.length - after.length) : skill;
+  }
+
   function folded(title, text) {
     const details = make("details", "", make("summary", "", title));
     details.addEventListener("toggle", () => details.append(make("pre", "", text)), { once: true });
@@ -194,7 +204,7 @@
       const parts = [
         caption(trial),
         quote && !said && make("p", "notice", "The linked sentence is gone: this trial was recorded again, or the ledger no longer quotes it."),
-        ...transcript(trial, skillText(shown.members), said),
+        ...transcript(trial, skillTextOf(trial, shown.members), said),
       ];
       body.replaceChildren(...parts.filter(Boolean));
       const similar = `The marked sentence is similar to the listed one, and counted with it: “${listed}”`;
