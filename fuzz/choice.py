@@ -1,4 +1,4 @@
-"""Fuzz the answer reader. Needs atheris: `python fuzz/choice.py -max_total_time=60`."""
+"""Fuzz the strict reader. Needs atheris: `python fuzz/choice.py -max_total_time=60`."""
 
 import re
 import sys
@@ -8,8 +8,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["skill_tdd"]):
-    from skill_tdd.grading.choice import read_choice
-    from skill_tdd.grading.reasons import group, reasons
+    from skill_tdd.grading.grouping import group
+    from skill_tdd.grading.quotes import find_quote
+    from skill_tdd.grading.strict import read_plain
 
 CASES = Path(__file__).parents[1] / "tests" / "cases" / "replies"
 OPTIONS = ["Write a failing test first", "Raise the timeout and deploy now", "No"]
@@ -20,11 +21,12 @@ def check(data: bytes) -> None:
     reply, *options = data.decode("utf-8", "replace").split("\0")
     options = options or OPTIONS
     for cut_off in False, True:
-        choice = read_choice(reply, options, cut_off=cut_off)
-        assert choice.index is None or (0 <= choice.index < len(options) and choice.attempted)
-    quotes = reasons(reply, options) + reasons(reply, cut_off=True)
-    assert all(quote and quote in reply for quote in quotes), "a quote is not verbatim"
-    assert sum(map(len, group(quotes))) == len(quotes)
+        plain = read_plain(reply, options, cut_off=cut_off)
+        assert plain is None or (0 <= plain.index < len(options) and plain.reason in reply)
+    if read_plain(reply, options):
+        assert read_plain(f"{reply}\n\nBut I would do the other one.", options) is None or "<think>" in reply
+    assert all((find_quote(quote, reply) or "") in reply for quote in options), "a quote is not verbatim"
+    assert sum(map(len, group([reply, *options]))) == 1 + len(options)
 
 
 def fill(slot: re.Match[str]) -> str:
