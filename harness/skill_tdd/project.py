@@ -9,6 +9,7 @@ from skill_tdd.config.load import find_config, load_config
 from skill_tdd.config.locate import find_root
 from skill_tdd.config.model import Agent, Config, SkillSettings
 from skill_tdd.errors import InputError, shown, suggest
+from skill_tdd.files.names import child, normal
 from skill_tdd.scenarios.load import Scenario, load_scenarios, scenario_files
 from skill_tdd.scenarios.triggers import trigger_file
 from skill_tdd.skills.discovery import discover, skill_file_in
@@ -25,11 +26,11 @@ class Skill:
 
     @cached_property
     def scenarios_dir(self) -> Path:
-        return self.project.path(self.settings.scenarios_dir) / self.name
+        return child(self.project.path(self.settings.scenarios_dir), self.name)
 
     @cached_property
     def recordings_dir(self) -> Path:
-        return self.project.path(self.settings.recordings_dir) / self.name
+        return child(self.project.path(self.settings.recordings_dir), self.name)
 
     @property
     def reports_dir(self) -> Path:
@@ -129,12 +130,13 @@ class Project:
         """A skill by its name or its folder's path. With `new`, one that has no file yet is no error."""
         if "/" in name or os.sep in name or name in (".", ".."):
             return self._skill_at(name)
+        name = normal(name)
         settings = self.config.for_skill(name)
         if settings.path is not None:
             return Skill(name, _file_at(self.path(settings.path)), settings, self)
         same = settings.skills_dir == self.config.skills_dir
         files = self.skill_files if same else self._discover(settings.skills_dir)
-        found = [file for file in files if file.parent.name == name] or _named(files, name)
+        found = [file for file in files if normal(file.parent.name) == name] or _named(files, name)
         if len(found) > 1 and len({file.read_bytes() for file in found}) > 1:
             raise _ambiguous(name, found)
         if found:
@@ -158,7 +160,7 @@ class Project:
             paths = [shown(each.parent) for each in self.skill_files]
             raise InputError(f"there is no skill at {typed!r}", remedy=suggest(typed, paths))
         aliases = (n for n, s in self.config.skills.items() if s.path and _file_at(self.path(s.path)) == file)
-        name = next(aliases, file.parent.name)
+        name = next(aliases, normal(file.parent.name))
         settings = self.config.for_skill(name)
         if settings.path is not None and _file_at(self.path(settings.path)) != file:
             raise _ambiguous(name, [_file_at(self.path(settings.path)), file])

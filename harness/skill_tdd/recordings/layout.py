@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+from skill_tdd.files.names import normal
+
 # An underscore keeps these apart from scenarios' folders.
 KEPT = "_kept"
 EXPERIMENTS = "_experiments"
+OUTPUTS = ".files"
 
 _RUN = re.compile(r"(.+)-([1-9]\d*)\.json")
 
@@ -17,9 +20,18 @@ def trial_name(stem: str, run: int) -> str:
 def recorded_runs(folder: Path, stem: str) -> list[int]:
     """The runs of one arm that have a file, current or not."""
     names = (path.name for path in folder.iterdir()) if folder.is_dir() else ()
-    return sorted(int(found[2]) for name in names if (found := _RUN.fullmatch(name)) and found[1] == stem)
+    return sorted(
+        int(found[2])
+        for name in names
+        if (found := _RUN.fullmatch(name)) and normal(found[1]) == normal(stem)
+    )
 
 
 def kept_path(recordings: Path, agent: str, recording_id: str) -> Path:
     """Where a cassette that the ledger cites goes when another takes its place."""
     return recordings / agent / KEPT / f"{recording_id}.json"
+
+
+def outputs_folder(cassette: Path) -> Path:
+    """Where the binary files that a trial made are kept, for the author to open."""
+    return cassette.with_suffix(OUTPUTS)

@@ -1,16 +1,18 @@
 """Finding the recordings that no scenario uses. It goes by the scenarios, never by what happened to run."""
 
 import contextlib
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from skill_tdd.errors import InputError
 from skill_tdd.files.disk import TEMPORARY_SUFFIX
+from skill_tdd.files.names import normal
 from skill_tdd.ledger import load_ledger
 from skill_tdd.project import Project, Skill
 from skill_tdd.recordings.cassette import read_cassette
-from skill_tdd.recordings.layout import EXPERIMENTS, recorded_runs
+from skill_tdd.recordings.layout import EXPERIMENTS, outputs_folder, recorded_runs
 from skill_tdd.running.replay import replay_trial
 from skill_tdd.trials.plan import plan_skill
 
@@ -29,7 +31,9 @@ def unused_recordings(
         shared = project.path(project.config.recordings_dir)
         recorded = [path.name for path in shared.iterdir() if path.is_dir()] if shared.is_dir() else []
         skills = [project.skill(name, new=True) for name in sorted({*tested, *recorded})]
-    return [path for skill in skills for path in _unused(skill, skill.name in tested, experiments)]
+    return [
+        path for skill in skills for path in _unused(skill, skill.name in map(normal, tested), experiments)
+    ]
 
 
 def _has_recordings(project: Project, name: str) -> bool:
@@ -48,7 +52,7 @@ def _unused(skill: Skill, tested: bool, experiments: bool) -> Iterator[Path]:
             continue
         agent, *below = path.relative_to(skill.recordings_dir).parts
         experiment = below[:1] == [EXPERIMENTS] and agent in agents
-        if experiment and not experiments and (below[1] in scenarios or below[1].startswith("_")):
+        if experiment and not experiments and (normal(below[1]) in scenarios or below[1].startswith("_")):
             continue
         try:
             recording = read_cassette(path)
@@ -72,6 +76,7 @@ def _slots(skill: Skill) -> set[Path]:
 def remove(paths: Sequence[Path]) -> None:
     for path in paths:
         path.unlink(missing_ok=True)
+        shutil.rmtree(outputs_folder(path), ignore_errors=True)
         with contextlib.suppress(OSError):  # Folders go only when they are empty.
             for folder in path.parents[:3]:
                 folder.rmdir()

@@ -1,0 +1,16 @@
+"""File names that differ only in Unicode normal form, as they do between macOS and Linux, are one name."""
+
+import unicodedata
+from pathlib import Path
+
+
+def normal(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def child(folder: Path, name: str) -> Path:
+    """The entry of this name, in whichever form it has on disk."""
+    if name.isascii():
+        return folder / name
+    entries = sorted(folder.iterdir()) if folder.is_dir() else []
+    return next((path for path in entries if normal(path.name) == normal(name)), folder / normal(name))
