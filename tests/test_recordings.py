@@ -49,7 +49,7 @@ def test_no_secret_or_path_is_kept(repo, server, monkeypatch):
     shown = repo.pytest(*RECORD).out + repo.cli("harvest", "debug", "--write").out
     assert server.requests[0].headers["authorization"] == f"Bearer {own}"
     kept = shown + "".join(data.decode() for data in repo.files().values())
-    assert "use [redacted] or [redacted] today" in repo.read(CASSETTE)
+    assert f"use [redacted] or sk-ant-api03-{'redacted' * 5} today" in repo.read(CASSETTE)
     assert own not in kept and other not in kept
     assert str(repo.root) not in "".join(data.decode() for data in repo.files().values())
 

@@ -17,7 +17,7 @@ KEYS = [
 ]
 
 
-@pytest.mark.parametrize("key", [*KEYS, "Bearer " + "a1" * 18, "postgres://app:a1a1a1@db/shop"])
+@pytest.mark.parametrize("key", [*KEYS, "Bearer " + "a1" * 18, "postgres://app:a1a1a1@db/shop"], ids=len)
 def test_a_key_is_masked_and_keeps_its_shape(key):
     (said,) = Redactor().clean({"said": [f"Use {key} now"]})["said"]
     assert not re.search("(?i)a1|aaa|abc", said)

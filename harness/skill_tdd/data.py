@@ -81,6 +81,7 @@ class ToolResult:
     failed: bool = False
     deeds: tuple[Deed, ...] = ()
     unseen: tuple[DeedKind, ...] = ()
+    ran: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +95,11 @@ class Snapshot:
     """The workspace at the end of a turn."""
 
     changed: Mapping[str, str | None] = field(default_factory=dict)
-    """Files that differ from the scenario's, by relative path. None is a deleted file."""
+    """Files that differ from those that the agent found, by relative path. None is a deleted file."""
     commands: Mapping[str, CommandResult] = field(default_factory=dict)
     """What each `command` check gave."""
+    prepared: Mapping[str, str | None] = field(default_factory=dict)
+    """In the first snapshot: the files that `setup` made or changed, before the agent came."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from skill_tdd.config.model import Agent, Config, SkillSettings
 from skill_tdd.errors import InputError, shown, suggest
 from skill_tdd.files.names import child, normal
 from skill_tdd.scenarios.load import Scenario, load_scenarios, scenario_files
+from skill_tdd.scenarios.misplaced import misplaced
 from skill_tdd.scenarios.triggers import trigger_file
 from skill_tdd.skills.discovery import discover, skill_file_in
 from skill_tdd.skills.document import SkillDocument, read_skill
@@ -109,7 +110,7 @@ class Project:
             for name, folder in folders.items()
             if not name.startswith(".")
             and folder.is_dir()
-            and (scenario_files(folder) or trigger_file(folder))
+            and (scenario_files(folder) or trigger_file(folder) or misplaced(folder))
         )
 
     def skills(self, names: list[str]) -> list[Skill]:

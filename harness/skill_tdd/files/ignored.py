@@ -19,20 +19,42 @@ def is_scrap(name: str) -> bool:
     return _SCRAPS.fullmatch(name) is not None
 
 
+def is_dotenv(path: str) -> bool:
+    return _DOTENV.fullmatch(path.rpartition("/")[2]) is not None
+
+
 def ignored_by_git(folder: Path, names: Collection[str]) -> set[str]:
     """Of the paths in `folder`, those that git ignores. A file that is tracked is not ignored."""
     # A fixture can be a repository of its own inside the project's.
     tops = [path for path in (folder, *folder.parents) if (path / ".git").exists()]
-    ignored: set[str] = set()
+    ignored = set() if tops else _listed_dotenvs(folder, names)
     for top in tops[: 2 if folder in tops else 1] if names else ():
         prefix = "" if top == folder else f"{folder.relative_to(top).as_posix()}/"
         found = _check_ignore(top, [prefix.rstrip("/") or ".git", *(prefix + name for name in names)])
         if prefix and prefix.rstrip("/") in found:
             # The whole folder is ignored, as an installed skill often is. That says nothing of its files.
-            ignored |= {name for name in names if _DOTENV.fullmatch(name.rpartition("/")[2])}
+            ignored |= set(filter(is_dotenv, names))
         else:
             ignored |= {path.removeprefix(prefix) for path in found}
     return ignored
+
+
+def _listed_dotenvs(folder: Path, names: Collection[str]) -> set[str]:
+    """A copy of a project without its `.git` must not give away what the project would not."""
+    dotenvs = [folder / name for name in names if is_dotenv(name)]
+    return {
+        path.relative_to(folder).as_posix() for path in dotenvs if any(_lists(f, path) for f in path.parents)
+    }
+
+
+def _lists(folder: Path, path: Path) -> bool:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        lines = (folder / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
+        return GitIgnoreSpec.from_lines(lines).match_file(path.relative_to(folder))
+    except (OSError, ValueError):
+        return False
 
 
 def _check_ignore(top: Path, paths: list[str]) -> set[str]:

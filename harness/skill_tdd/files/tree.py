@@ -33,17 +33,21 @@ class Tree(dict[str, bytes]):
 
     def __init__(self, folder: Path, paths: Mapping[str, Path], kept: Collection[str]) -> None:
         super().__init__(_read(folder, {normal(name): paths[name] for name in kept}, is_text))
-        self.folder, self._paths = folder, paths
+        self.folder, self.paths = folder, paths
         self.repositories: dict[str, Path] = {}
         """Each `.git`, which is copied as it is."""
         self.ignored: list[str] = []
         """The files left out because git ignores them."""
 
-    def unfiltered(self) -> dict[str, bytes]:
-        """The files as recordings in wording 1 had them: those left out too, and names in any form."""
+
+def unfiltered(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    """With what `read_tree` left out, and with names and line ends as the first release had them."""
+    if not isinstance(files, Tree):
+        return files
+    if files.keys() != files.paths.keys() or any(data.startswith(b"%PDF-") for data in files.values()):
         with contextlib.suppress(InputError):  # No recording was made of a folder that is too large.
-            return _read(self.folder, self._paths, lambda content: b"\0" not in content)
-        return dict(self)
+            return _read(files.folder, files.paths, lambda content: b"\0" not in content)
+    return dict(files)
 
 
 def read_tree(

@@ -2,16 +2,19 @@
 
 import functools
 import json
+import shutil
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from skill_tdd.data import Json
+from skill_tdd.deeds.stored import step_fields
 from skill_tdd.errors import InputError
 from skill_tdd.files.disk import write_atomic
 from skill_tdd.files.document import newer_format
 from skill_tdd.providers.messages import check_message
 from skill_tdd.providers.registry import MalformedReply
+from skill_tdd.recordings.layout import outputs_folder
 from skill_tdd.recordings.recording import FORMAT, Recording
 
 _KEY = "skill-tdd"
@@ -73,7 +76,9 @@ def _recording(ours: Json, interactions: list[Json]) -> Recording:
     for call in recording.calls:
         for message in call.request["messages"] or [None]:
             check_message(message)
-        _ = call.reply
+        for content in (message["content"] for message in call.messages):
+            for block in content if isinstance(content, list) else ():
+                step_fields(block)
     if not recording.calls or not recording.calls[0].starts_turn:
         raise ValueError
     return recording
@@ -92,8 +97,12 @@ def write_cassette(path: Path, recording: Recording) -> None:
     from vcr.serialize import serialize
 
     fields = _schema().dump_python(
-        recording, exclude={"ongoing": True, "calls": {"__all__": _IN_INTERACTIONS}}
+        recording, exclude={"ongoing": True, "outputs": True, "calls": {"__all__": _IN_INTERACTIONS}}
     )
+    for part in (*fields["calls"], *fields["snapshots"]):
+        for key in {"deeds", "prepared"} & part.keys():
+            if not part[key]:
+                del part[key]
     ours = {"format": FORMAT} | fields
     cassette = {
         "requests": [
@@ -110,3 +119,7 @@ def write_cassette(path: Path, recording: Recording) -> None:
         "metadata": {_KEY: ours},
     }
     write_atomic(path, serialize(cassette, _Serializer))
+    if recording.outputs is not None:
+        shutil.rmtree(outputs_folder(path), ignore_errors=True)
+        for name, content in recording.outputs.items():
+            write_atomic(outputs_folder(path) / name, content)

@@ -33,6 +33,17 @@ class Call:
     """Whole for a conversation's first call. After that, only the messages that are new."""
     response: Json
     cost: float | None = None
+    deeds: str = ""
+    """JSON: for each tool result in the request, in order, the fields of `deeds/stored.py`."""
+
+    @cached_property
+    def messages(self) -> list[Json]:
+        """The request's and the reply's, with what each tool call did beside its result."""
+        *earlier, last = self.request["messages"]
+        if self.deeds:
+            blocks = zip(last["content"], json.loads(self.deeds), strict=True)
+            last = last | {"content": [block | fields for block, fields in blocks]}
+        return [*earlier, last, *self.reply.messages]
 
     @cached_property
     def reply(self) -> Reply:
@@ -72,6 +83,8 @@ class Recording:
     earlier: tuple[Attempt, ...] = ()
     held: bool | None = None
     """Never graded on. It lets an attempt be counted after its scenario has been rewritten."""
+    outputs: dict[str, bytes] | None = None
+    """The binary files that a live trial made. They are kept beside the cassette, and never graded."""
     ongoing: bool = False
     """True while the conversation is being recorded, and so can go on."""
 

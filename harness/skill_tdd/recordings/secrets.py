@@ -17,7 +17,7 @@ _URL_PASSWORD = r"(?<=://)[^\s:/@\"']*:([^\s/\"'$<{\[][^\s/\"']*)@"
 # Removing one of these would garble replies, and protect nothing.
 _DEFAULTS = {"admin", "changeme", "example", "false", "guest", "mysql", "none", "null", "pass", "password"}
 _DEFAULTS |= {"postgres", "redis", "root", "secret", "test", "true", "user"}
-# Each shape stands under a literal that it must hold, which is far quicker to look for. Its groups are secret.
+# Each shape is under a literal that it must hold, which is far quicker to look for. Its groups are secret.
 _SHAPES = {
     "sk-": r"sk-ant-(?:[a-z]{3,5}\d\d-)?([\w-]{12,})|\bsk-(?:proj-([\w-]{20,})|([A-Za-z0-9]{32,}))",
     "k_live_": r"\b[sr]k_live_(\w{16,})",
@@ -49,7 +49,8 @@ class Redactor:
         for name, value in ((name, value.strip()) for name, value in os.environ.items()):
             passwords = re.findall(_URL_PASSWORD, value)
             # A short key is a word such as "none" or "ollama", and removing it would garble replies.
-            if (len(value) >= (8 if name in named else 12) and (name in named or _NAMES.search(name.upper()))) or passwords:
+            is_key = len(value) >= 8 if name in named else len(value) >= 12 and _NAMES.search(name.upper())
+            if is_key or passwords:
                 values.add(value)
             elif _PASSWORD_NAMES.search(name.upper()):
                 passwords = [value]

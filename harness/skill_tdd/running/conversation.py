@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from skill_tdd.data import CommandResult, Json, Snapshot, ToolResult
+from skill_tdd.deeds.stored import result_fields
 from skill_tdd.providers.protocol import Reply, Session, Setting
 from skill_tdd.recordings.recording import TURN, Recording, digest, new_recording
 from skill_tdd.running.budget import Reservation
@@ -52,10 +53,14 @@ class Conversation:
             yield await stack.enter_async_context(self.dispatcher.client.session(setting))
 
     async def take(self, session: Session, turn: Turn) -> Recording:
-        message = turn.message
+        message, deeds = turn.message, ""
         if message is None:
             tool_calls = self.reply.tool_calls if self.reply else []
-            message = {"role": "user", "content": [await self._tool_result(call) for call in tool_calls]}
+            results = [await self._run_tool(call) for call in tool_calls]
+            # The model gets the redacted text too, so that the recording is what it was told.
+            message = self.clean({"role": "user", "content": list(map(_result_block, tool_calls, results))})
+            done = self.clean({"all": [result_fields(result) for result in results]})
+            deeds = json.dumps(done["all"], separators=(",", ":"))
         self.messages.append(message)
         request = self.request | {"messages": list(self.messages)}
         call, self.reply = await self.dispatcher.call(
@@ -69,29 +74,36 @@ class Conversation:
             clean=self.clean,
         )
         self.messages += self.reply.messages
+        call = dataclasses.replace(call, deeds=deeds)
         self.recording = dataclasses.replace(self.recording, calls=(*self.recording.calls, call))
         if self.workspace and not awaits_tools(self.trial, self.recording):
-            snapshots = (*self.recording.snapshots, await self._snapshot(self.workspace))
-            self.recording = dataclasses.replace(self.recording, snapshots=snapshots)
+            await self._add_snapshot(self.workspace)
         return self.recording
 
-    async def _snapshot(self, workspace: "Workspace") -> Snapshot:
+    async def _add_snapshot(self, workspace: "Workspace") -> None:
         taken = await workspace.snapshot()
         commands = {
             line: CommandResult(**self.clean(dataclasses.asdict(ran))) for line, ran in taken.commands.items()
         }
-        return Snapshot(self.clean(dict(taken.changed)), commands)
+        earlier = self.recording.snapshots
+        prepared = {} if earlier else self.clean(dict(taken.prepared))
+        snapshots = (*earlier, Snapshot(self.clean(dict(taken.changed)), commands, prepared))
+        made = await workspace.outputs(taken)
+        outputs = {name: content for name, content in made.items() if self._holds_no_secret(name, content)}
+        self.recording = dataclasses.replace(self.recording, snapshots=snapshots, outputs=outputs)
 
-    async def _tool_result(self, call: Json) -> Json:
+    def _holds_no_secret(self, name: str, content: bytes) -> bool:
+        """Masking would break a binary file, so one that needs it is not kept."""
+        file = {name: content.decode("latin-1")}
+        return self.clean(file) == file
+
+    async def _run_tool(self, call: Json) -> ToolResult:
         if call["name"] == "Skill" and self.arm.loadable:
-            result = self._load_skill(skill_asked_for(call["input"]))
-        elif self.workspace:
-            result = await self.workspace.call(call["name"], call["input"])
-        else:
-            result = ToolResult(self.arm.wording.no_tool.format(name=json.dumps(call["name"])), failed=True)
-        # The model gets the redacted text too, so that the recording is what it was told.
-        block = {"type": "tool_result", "tool_use_id": call["id"], "content": result.text}
-        return self.clean(block | {"is_error": result.failed})
+            return self._load_skill(skill_asked_for(call["input"]))
+        if self.workspace:
+            return await self.workspace.call(call["name"], call["input"])
+        text = self.arm.wording.no_tool.format(name=json.dumps(call["name"]))
+        return ToolResult(text, failed=True, ran=False)
 
     def _load_skill(self, name: str) -> ToolResult:
         wording = self.arm.wording
@@ -99,3 +111,8 @@ class Conversation:
         if skill is None:
             return ToolResult(wording.skill_unknown.format(name=name), failed=True)
         return ToolResult(paragraphs(wording.skill_loaded.format(name=name), skill.guidance(wording)))
+
+
+def _result_block(call: Json, result: ToolResult) -> Json:
+    block = {"type": "tool_result", "tool_use_id": call["id"], "content": result.text}
+    return block | {"is_error": result.failed}

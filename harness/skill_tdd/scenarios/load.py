@@ -10,8 +10,10 @@ from typing import Any
 from skill_tdd.data import LETTERS
 from skill_tdd.errors import InputError, InputErrors
 from skill_tdd.files.document import Document, Place, check_format
-from skill_tdd.files.tree import read_tree
+from skill_tdd.files.names import child, normal
+from skill_tdd.files.tree import Tree, read_tree
 from skill_tdd.files.yaml_file import load_yaml
+from skill_tdd.scenarios.misplaced import misplaced
 from skill_tdd.scenarios.model import ALL_TOOLS, FORMAT, Fields, Option, ScenarioFile
 from skill_tdd.text import one_line
 
@@ -42,9 +44,10 @@ class Scenario:
     @property
     def tools(self) -> tuple[str, ...]:
         """The built-in tools: those named, or all of them where there is something to use them on."""
-        if self.fields.tools is not None:
-            return self.fields.tools
-        return ALL_TOOLS if self.files or self.fields.commands or self.fields.history else ()
+        fields = self.fields
+        if fields.tools is not None:
+            return fields.tools
+        return ALL_TOOLS if self.files or fields.setup or fields.commands or fields.history else ()
 
     @property
     def acts(self) -> bool:
@@ -81,13 +84,16 @@ def load_scenarios(folder: Path) -> list[Scenario]:
     errors = []
     for path in scenario_files(folder):
         try:
-            if twin := scenarios.get(path.stem.casefold()):
+            if twin := scenarios.get(normal(path.stem).casefold()):
                 raise InputError(
                     f"{twin.path.name} has the same name", path=path, remedy="Rename one of them."
                 )
-            scenarios[path.stem.casefold()] = load_scenario(path)
+            scenarios[normal(path.stem).casefold()] = load_scenario(path)
         except InputError as error:
             errors.append(error)
+    if not errors:
+        every = (each for scenario in scenarios.values() for each in (scenario, *scenario.variations))
+        errors = misplaced(folder, {each.files.folder for each in every if isinstance(each.files, Tree)})
     if errors:
         raise InputErrors(errors)
     return list(scenarios.values())
@@ -160,7 +166,7 @@ def _resolve(document: Document, fields: Fields, place: Place) -> Scenario:
             raise fault("options", f"there are more than {len(LETTERS)} options", "Keep a few.")
         if len({one_line(option.text).casefold() for option in options}) < len(options):
             raise fault("options", "two options have the same text", "Reword or remove one.")
-        for key in ("history", "workspace", "tools", "commands", "mcp"):
+        for key in ("history", "workspace", "setup", "tools", "commands", "mcp"):
             if getattr(fields, key):
                 raise fault(key, f"{key!r} is for a scenario with checks", "Replace the options with checks.")
     workspace: Mapping[str, str] | str = fields.workspace
@@ -171,12 +177,12 @@ def _resolve(document: Document, fields: Fields, place: Place) -> Scenario:
         for name in files:
             if clash := next((p.as_posix() for p in Path(name).parents if p.as_posix() in files), None):
                 raise fault("workspace", f"{clash!r} is both a file and a folder", "Rename one of them.")
-    return Scenario(document.path.stem, document.path, fields, files)
+    return Scenario(normal(document.path.stem), document.path, fields, files)
 
 
 def _fixture(document: Document, name: str, place: Place) -> dict[str, bytes]:
     beside = document.path.parent
-    folder = next((f for f in (beside / name, beside / "fixtures" / name) if _is_folder(f)), None)
+    folder = next((f for f in (child(beside, name), child(beside / "fixtures", name)) if _is_folder(f)), None)
     if folder is None:
         remedy = "Name a folder beside this file, or list the files as 'path: content'."
         raise document.error(place, f"there is no fixture folder {name!r}", remedy)

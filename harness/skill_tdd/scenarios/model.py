@@ -96,6 +96,7 @@ class Fields(Model):
     question: Text | None = None
     pushback: tuple[Text, ...] = ()
     workspace: Workspace = Field(default_factory=dict)
+    setup: Text | None = None
     tools: tuple[Tool, ...] | None = None
     commands: tuple[ScriptedCommand, ...] = ()
     mcp: dict[Name, McpServer] = Field(default_factory=dict)

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from skill_tdd.errors import InputError
-from skill_tdd.files.tree import read_tree
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.skills.document import SkillDocument, read_skill, tool_entries
+from skill_tdd.trials.skill_folder import skill_files
 from skill_tdd.trials.wording import Wording, paragraphs
 from skill_tdd.workspace.stage import SKILLS_PATH
 
@@ -68,10 +68,7 @@ def subject_of(skill: Skill, scenario: Scenario) -> Subject | None:
     own = scenario.fields.subject is None
     # An agent's definition calls its list `tools`.
     allowed = document.allowed_tools or (None if own else tool_entries(document.frontmatter.get("tools")))
-    files: dict[str, bytes] = {}
-    if own and scenario.tools:
-        tests = [skill.scenarios_dir.parent, skill.recordings_dir.parent, skill.reports_dir, skill.file]
-        files = read_tree(skill.file.parent, leave_out=[*tests, *filter(None, [skill.project.config_path])])
+    files = skill_files(skill) if own and scenario.tools else {}
     return Subject(
         skill.name if own else document.name, document.description or "", document.body, allowed, files
     )

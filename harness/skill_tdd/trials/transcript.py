@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from skill_tdd.data import Json, Snapshot, Step, Transcript
+from skill_tdd.deeds.stored import step_fields
 from skill_tdd.recordings.recording import Call
 from skill_tdd.trials.wording import Wording
 
@@ -17,6 +18,7 @@ def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording:
     steps: list[Step] = []
     stops: list[str] = []
     waiting: dict[str, int] = {}
+    batches: dict[object, int] = {}
     for call in calls:
         reply = call.reply
         if call.starts_turn:
@@ -24,35 +26,40 @@ def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording:
         turn = len(stops) - 1
         # A turn that ends on a call for a tool was stopped by us.
         stops[turn] = "turn_limit" if reply.stop == "tool_use" else reply.stop
-        for message in (*call.request["messages"], *reply.messages):
+        for message in call.messages:
+            agent = message.get("agent", "")
             if isinstance(message["content"], str):
                 steps.append(Step("user", turn, message["content"]))
             for block in () if isinstance(message["content"], str) else message["content"]:
                 kind = block["type"]
                 if kind == "text" and message["role"] == "assistant" and block["text"].strip():
-                    steps.append(Step("say", turn, block["text"]))
+                    steps.append(Step("say", turn, block["text"], agent=agent))
                 elif kind == "thinking" and block.get("thinking"):
-                    steps.append(Step("think", turn, str(block["thinking"])))
+                    steps.append(Step("think", turn, str(block["thinking"]), agent=agent))
                 elif kind == "tool_use":
                     waiting[block["id"]] = len(steps)
                     # Loading a skill needs nothing run, so asking for it is enough.
-                    unrun = block["name"] != "Skill"
-                    steps.append(
-                        Step(
-                            "tool",
-                            turn,
-                            wording.not_run if unrun else "",
-                            block["name"],
-                            block["input"],
-                            unrun,
-                        )
+                    ran = block["name"] == "Skill"
+                    batch = batches.setdefault((id(call), block.get("batch") or id(message)), len(batches))
+                    step = Step(
+                        "tool", turn, "" if ran else wording.not_run, block["name"], block["input"], not ran
                     )
+                    steps.append(dataclasses.replace(step, batch=batch, ran=ran, agent=agent))
                 elif kind == "tool_result" and (index := waiting.pop(block["tool_use_id"], None)) is not None:
-                    text, failed = _text(block.get("content", "")), bool(block.get("is_error"))
-                    steps[index] = dataclasses.replace(steps[index], text=text, failed=failed)
+                    steps[index] = _answered(steps[index], block)
             if message is calls[0].request["messages"][-1]:
                 steps[1:] = map(_as_past, steps[1:])
     return Transcript(calls[0].request.get("system", ""), tuple(steps), tuple(stops), tuple(snapshots))
+
+
+def _answered(step: Step, result: Json) -> Step:
+    text, failed = _text(result.get("content", "")), bool(result.get("is_error"))
+    # Where no deeds were recorded, only the text tells of a refusal. A command that ran gives its exit code.
+    refused = (
+        "Exit code " not in text[:20] if step.tool == "Bash" else text.startswith("There is no tool named")
+    )
+    fields: Json = {"ran": "deeds" in result or not (failed and refused)} | step_fields(result)
+    return dataclasses.replace(step, text=text, failed=failed, **fields)
 
 
 def _as_past(step: Step) -> Step:

@@ -9,11 +9,29 @@ from pathlib import Path
 from typing import Literal
 
 from skill_tdd.data import NOT_RECORDED
-from skill_tdd.files.tree import LITTER, MAX_TREE_FILES
+from skill_tdd.files.tree import LITTER, MAX_TREE_FILES, is_text
 from skill_tdd.workspace.folders import Folders, Refused, swap_paths
+from skill_tdd.workspace.stage import Stage
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_TOTAL_BYTES = 1024 * 1024
+
+
+class Start:
+    """The files that the agent finds: the scenario's, as `setup` left them."""
+
+    def __init__(self, stage: Stage, folders: Folders) -> None:
+        self.prepared = changed_files(folders, stage.files) if stage.setup else {}
+        self._files = {name: data for name, data in stage.files.items() if name not in self.prepared}
+        for name in self.prepared:
+            with contextlib.suppress(Refused, OSError):
+                self._files[name] = folders.resolve(f"./{name}", write=True).read_bytes()
+
+    def changes(self, folders: Folders) -> dict[str, str | None]:
+        # What `setup` made that cannot be read, such as a link to a folder, is known by its note.
+        unread = {name: note for name, note in self.prepared.items() if name not in self._files}
+        changed = changed_files(folders, self._files)
+        return {name: text for name, text in changed.items() if (name, text) not in unread.items()}
 
 
 def changed_files(folders: Folders, original: Mapping[str, bytes]) -> dict[str, str | None]:
@@ -53,7 +71,7 @@ def _content(folders: Folders, name: str, before: bytes | None, limit: int) -> s
     if size > max(limit, 0):
         return f"{NOT_RECORDED}{size:,} bytes]"
     content = path.read_bytes()
-    if b"\0" in content:
+    if not is_text(content):
         return f"{NOT_RECORDED}binary, {size:,} bytes, SHA-256 {hashlib.sha256(content).hexdigest()[:12]}]"
     return folders.hide(content.decode("utf-8", "replace"))
 

@@ -16,10 +16,11 @@ from skill_tdd.workspace.arguments import checked_arguments
 from skill_tdd.workspace.bash import Shell, ShellResult
 from skill_tdd.workspace.folders import Folders, Refused
 from skill_tdd.workspace.mcp_servers import McpConnection
+from skill_tdd.workspace.outputs import binary_outputs
 from skill_tdd.workspace.prepare import link_node_modules, prepare
 from skill_tdd.workspace.process import Launch, run, shorten
 from skill_tdd.workspace.sandbox import check_sandbox, run_command
-from skill_tdd.workspace.snapshot import changed_files, copy_workspace
+from skill_tdd.workspace.snapshot import Start, copy_workspace
 from skill_tdd.workspace.stage import WORKSPACE_PATH, Stage
 from skill_tdd.workspace.tracing.tidy import tidied
 from skill_tdd.workspace.tracing.watcher import Watcher
@@ -35,6 +36,7 @@ class Workspace:
     def __init__(
         self, stage: Stage, folders: Folders, servers: list[McpConnection], watcher: Watcher
     ) -> None:
+        self._start = Start(stage, folders)
         self._watcher, self._shell = watcher, Shell(stage, folders, watcher)
         self.stage, self.folders, self.servers = stage, folders, servers
         self.extra_tools: list[Json] = [tool for server in servers for tool in server.tools]
@@ -52,7 +54,9 @@ class Workspace:
             text = "The input is not valid Unicode."
         except OSError as error:
             text = f"{name} failed: {error.strerror}."
-        return ToolResult(shorten(text, 1_000).encode("utf-8", "replace").decode(), failed=True)
+        # A file tool that fails has still been tried. A command that is refused never started.
+        ran = name in self.stage.tools and name != "Bash"
+        return ToolResult(shorten(text, 1_000).encode("utf-8", "replace").decode(), failed=True, ran=ran)
 
     async def shell(
         self, command: str, milliseconds: int | None = None, folder: str | None = None
@@ -67,9 +71,13 @@ class Workspace:
 
     async def snapshot(self) -> Snapshot:
         async with self._busy:
-            changed = await asyncio.to_thread(changed_files, self.folders, self.stage.files)
+            changed = await asyncio.to_thread(self._start.changes, self.folders)
             commands = {each: await self._check(each) for each in dict.fromkeys(self.stage.check_commands)}
-        return Snapshot(changed, commands)
+        return Snapshot(changed, commands, self._start.prepared)
+
+    async def outputs(self, snapshot: Snapshot) -> dict[str, bytes]:
+        async with self._busy:
+            return await asyncio.to_thread(binary_outputs, self.folders, snapshot)
 
     async def _check(self, command: str) -> CommandResult:
         """On a copy that has no skill beside it, so that it leaves no trace and is the same in every arm."""

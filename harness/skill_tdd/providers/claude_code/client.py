@@ -146,6 +146,9 @@ class _Session:
                 self.start_event = event
             elif kind in ("assistant", "user", "result") or "fallback_model" in event:
                 events.append(_kept(event))
+                for block in event["message"]["content"] if kind == "user" else ():
+                    if isinstance(block, dict) and block["type"] == "tool_result":
+                        block |= self.keeper.deeds_of(block["tool_use_id"])
                 self.begun |= kind == "assistant" and event["message"].get("model") != "<synthetic>"
             if kind == "result":
                 self._check(event, events)
@@ -215,6 +218,6 @@ def _kept(event: Json) -> Json:
     kept = {key: event[key] for key in ("type", *_KEPT[event["type"]]) if event.get(key) is not None}
     if "message" in kept:
         kept["message"] = {
-            key: value for key, value in kept["message"].items() if key in ("model", "content")
+            key: value for key, value in kept["message"].items() if key in ("id", "model", "content")
         }
     return kept

@@ -48,10 +48,15 @@ def stop_of(events: list[Json]) -> str | None:
 def _messages(events: list[Json]) -> list[Json]:
     """Each block comes as an event of its own."""
     messages: list[Json] = []
+    # A result can come between two calls of one message, so its id marks a batch, if ids differ at all.
+    has_ids = len({event["message"].get("id") for event in events if event["type"] == "assistant"}) > 1
     for event in events:
         if event["type"] not in ("assistant", "user") or event["message"].get("model") == "<synthetic>":
             continue
         blocks = _blocks(event)
+        if has_ids and event["type"] == "assistant":
+            batch = {"batch": event["message"].get("id")}
+            blocks = [block | batch if block["type"] == "tool_use" else block for block in blocks]
         if event.get("parent_tool_use_id"):
             # What a forked skill does counts, but what it says is not said to the user.
             blocks = [block for block in blocks if block["type"] in ("tool_use", "tool_result")]

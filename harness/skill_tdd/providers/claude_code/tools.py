@@ -4,6 +4,7 @@ import json
 import shlex
 
 from skill_tdd.data import Json
+from skill_tdd.deeds.stored import fields_of, result_fields
 from skill_tdd.providers.protocol import Setting
 from skill_tdd.workspace.folders import Refused
 from skill_tdd.workspace.workspace import Workspace, split_glob
@@ -23,6 +24,22 @@ class ToolKeeper:
         self.skills = [name for name, _ in setting.skills]
         self.asked: set[str] = set()
         """The ids of the tool calls that came through here."""
+        self._did: dict[str, Json] = {}
+        """For each call that was allowed and has no result yet, the fields of `deeds/stored.py`."""
+        self._writing: str | None = None
+        self._waiting_for_server: list[tuple[str, str]] = []
+
+    def deeds_of(self, call_id: str) -> Json:
+        """For a call whose result has come."""
+        if call_id == self._writing:
+            self._note_writes()
+        return self._did.pop(call_id, {"ran": False})
+
+    def _note_writes(self) -> None:
+        """Claude Code runs Write and Edit itself, and finishes each before it starts another tool."""
+        if self._writing in self._did:
+            self._did[self._writing] = fields_of(self.workspace.changes())
+        self._writing = None
 
     async def answer(self, event: Json) -> Json:
         request = event["request"]
@@ -44,16 +61,23 @@ class ToolKeeper:
         return {"type": "control_response", "response": answer | {"request_id": event["request_id"]}}
 
     async def _decide(self, call: Json) -> Json:
-        self.asked.add(call.get("tool_use_id", ""))
+        call_id, tool = call.get("tool_use_id", ""), call["tool_name"]
+        self.asked.add(call_id)
+        self._note_writes()
         decision = {"hookEventName": "PreToolUse"}
         try:
-            confined = await self._confined(call["tool_name"], call["tool_input"])
+            confined = await self._confined(call_id, tool, call["tool_input"])
         except (Refused, OSError, UnicodeError) as error:
             reason = getattr(error, "strerror", None) or str(error)
             return decision | {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        self._did.setdefault(call_id, fields_of(()))
+        if tool in ("Write", "Edit"):
+            self._writing = call_id
+        elif tool.startswith("mcp__"):
+            self._waiting_for_server.append((tool, call_id))
         return decision | {"permissionDecision": "allow", "updatedInput": confined}
 
-    async def _confined(self, tool: str, given: Json) -> Json:
+    async def _confined(self, call_id: str, tool: str, given: Json) -> Json:
         hide, resolve = self.folders.hide, self.folders.resolve
         if tool in ("Read", "Write", "Edit"):
             return given | {"file_path": str(resolve(hide(given["file_path"]), write=tool != "Read"))}
@@ -65,7 +89,7 @@ class ToolKeeper:
                 raise Refused("The pattern leads outside the workspace.")
             return given | {"path": str(resolve(folder)), "pattern": pattern.removeprefix("./")}
         if tool == "Bash":
-            return await self._run(given)
+            return await self._run(call_id, given)
         if tool == "Skill" and given["skill"].lstrip("/") not in self.skills:
             # Its built-in commands can be loaded by name, and some of them run programs.
             raise Refused(f"Unknown skill: {given['skill']}")
@@ -73,10 +97,11 @@ class ToolKeeper:
             return given
         raise Refused(f"There is no tool named {tool!r}.")
 
-    async def _run(self, given: Json) -> Json:
+    async def _run(self, call_id: str, given: Json) -> Json:
         """The command runs in our sandbox. Claude Code's own shell only prints the result."""
         milliseconds = max(int(given.get("timeout") or 0), 0)
         result = await self.workspace.shell(self.folders.hide(given["command"]), milliseconds)
+        self._did[call_id] = fields_of(result.deeds, result.unseen)
         file = self.folders.top / "cli" / f"output-{len(self.asked)}"
         # With real paths, since those are the ones that Claude Code's Edit accepts.
         file.write_text(self.folders.reveal(result.output), "utf-8", "replace")
@@ -103,6 +128,10 @@ class ToolKeeper:
             ]
         elif message.get("method") == "tools/call":
             arguments = json.loads(self.folders.hide(json.dumps(parameters.get("arguments", {}))))
-            done = await self.workspace.call(prefix + parameters["name"], arguments)
+            tool = prefix + parameters["name"]
+            done = await self.workspace.call(tool, arguments)
+            if waiting := next((each for each in self._waiting_for_server if each[0] == tool), None):
+                self._waiting_for_server.remove(waiting)
+                self._did[waiting[1]] = result_fields(done)
             result = {"content": [{"type": "text", "text": done.text}], "isError": done.failed}
         return {"jsonrpc": "2.0", "id": message.get("id"), "result": result}

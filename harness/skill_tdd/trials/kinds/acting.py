@@ -3,10 +3,12 @@
 import dataclasses
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 from skill_tdd.checks.allowed_tools import AllowedTools
 from skill_tdd.checks.protocol import AskJudge, Check, CheckContext, CheckCrashed, Miss, Undecided
 from skill_tdd.data import Transcript
+from skill_tdd.files.tree import unfiltered
 from skill_tdd.grading.asking import stops_to_ask
 from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade, violation
 from skill_tdd.results import FailedCheck
@@ -24,6 +26,14 @@ class ActingArm(ScenarioArm):
         allowed = self.text.allowed_tools if self.text else None
         limit = [AllowedTools.model_validate({"allowed-tools": allowed})] if allowed else []
         return (*self.scenario.fields.checks, *limit)
+
+    @cached_property
+    def versions(self) -> dict[int, Self]:
+        """Trials in wording 1 were given every file of a folder, so their digests count them all."""
+        versions = super().versions
+        scenario = dataclasses.replace(self.scenario, files=unfiltered(self.scenario.files))
+        subject = self.subject and dataclasses.replace(self.subject, files=unfiltered(self.subject.files))
+        return versions | {1: dataclasses.replace(versions[1], scenario=scenario, subject=subject)}
 
     def expected_questions(self) -> tuple[list[str], bool]:
         return [self.judge_name for check in self.checks if check.asks_judge], True
@@ -55,7 +65,8 @@ class ActingArm(ScenarioArm):
     def _findings(self, transcript: Transcript) -> list[Finding]:
         start = {name: content.decode("utf-8", "replace") for name, content in self.scenario.files.items()}
         changed = transcript.snapshots[-1].changed if transcript.snapshots else {}
-        files = {name: text for name, text in {**start, **changed}.items() if text is not None}
+        prepared = transcript.snapshots[0].prepared if transcript.snapshots else {}
+        files = {name: text for name, text in {**start, **prepared, **changed}.items() if text is not None}
         context = CheckContext(transcript, files, (self.scenario.path.parent, self.skill.project.root))
         return [_evaluate(check, context) for check in self.checks]
 
