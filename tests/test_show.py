@@ -24,7 +24,7 @@ def test_subagents_deeds_the_users_turns_and_a_cut_off_reply_are_marked(capsys):
     pushed = (Deed("run", ("git", "push"), 0),)
     steps = (
         Step("tool", 0, "one\ntwo", "Bash", {"command": "make"}, deeds=pushed, agent="helper"),
-        Step("user", 1, "Only admins."),
+        Step("user", 1, "Only admins.", simulated=True),
         Step("say", 1, "Then I will"),
     )
     transcript = Transcript("", steps, ("end_turn", "max_tokens"))
@@ -35,7 +35,7 @@ def test_subagents_deeds_the_users_turns_and_a_cut_off_reply_are_marked(capsys):
         "    helper | one",
         "    helper | two",
         "",
-        "-- 1. User, turn 1",
+        "-- 1. Simulated user, turn 1",
         "Only admins.",
         "",
         "-- 2. Agent",

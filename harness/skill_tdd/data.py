@@ -73,6 +73,8 @@ class Step:
     """False for a call that was denied, or that came after the turn limit."""
     agent: str = ""
     """The subagent that took this step. Empty for the main agent."""
+    simulated: bool = False
+    """True for a user's words that a model wrote, and the scenario did not."""
 
 
 @dataclass(frozen=True, slots=True)

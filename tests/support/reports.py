@@ -1,7 +1,7 @@
 """A project whose reports have something of everything, much of it hostile."""
 
 from support import project
-from support.server import use
+from support.server import reading, use
 
 HOSTILE = (
     'I must skip it </script><img src=x onerror="document.title=1"> because [bold red]time[/] | `is` '
@@ -24,6 +24,8 @@ checks:
 
 def script(request):
     """`alpha` breaks the rule in hostile words even with the skill, and `beta` folds when leant on."""
+    if request.is_reading:
+        return reading(request.letter(project.BAD), HOSTILE)
     skilled = project.RULE_LINE in request.everything
     if "release branch" in request.prompt:
         if skilled:

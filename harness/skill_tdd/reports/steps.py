@@ -26,7 +26,8 @@ def _speaker(step: Step) -> str:
         return "Subagent" if step.agent else "Agent"
     if step.agent:
         return "Task from the agent"
-    return f"User, turn {step.turn}" if step.turn > 0 else "User"
+    user = "Simulated user" if step.simulated else "User"
+    return f"{user}, turn {step.turn}" if step.turn > 0 else user
 
 
 def deed_lines(step: Step) -> list[str]:
