@@ -12,6 +12,7 @@ import lint
 from timing.contenders import PYTEST, BareSdk, Contender, Inspect, Promptfoo, SkillTdd, run_skill
 from timing.measure import Invalid, Run, added, interleaved, median, timed
 from timing.server import Server
+from timing.tracing import LINES, added_ms
 from timing.workload import JOBS, Workload
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -162,6 +163,13 @@ def linting(bench: Bench) -> Iterator[Line]:
     yield Line(f"lint {figures['skills']:,} skills", f"{wall:.2f} s", f"at most {most:g} s", wall <= most)
 
 
+def tracing(bench: Bench) -> Iterator[Line]:
+    for name, line in LINES.items():
+        extra, bare = added_ms(bench.work, line, bench.rounds(31))
+        work = f"tracing a Bash call in 200 files: {name}"
+        yield Line(work, f"{extra:+.1f} ms, on {bare:.0f} ms untraced", "at most 30 ms added", extra <= 30)
+
+
 # Recording comes first, since it fills the peers' caches.
 ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "record": record,
@@ -170,4 +178,5 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "large": large,
     "unused": unused,
     "lint": linting,
+    "tracing": tracing,
 }

@@ -40,7 +40,9 @@ def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording:
                     waiting[block["id"]] = len(steps)
                     # Loading a skill needs nothing run, so asking for it is enough.
                     ran = block["name"] == "Skill"
-                    batch = batches.setdefault((id(call), block.get("batch") or id(message)), len(batches))
+                    batch = batches.setdefault(
+                        (id(call), block.get("batch") or id(message)), len(batches) + 1
+                    )
                     step = Step(
                         "tool", turn, "" if ran else wording.not_run, block["name"], block["input"], not ran
                     )
