@@ -31,7 +31,7 @@ class Files:
             raise Refused(f"{name} is too large to open.")
         return path.read_bytes()
 
-    async def write(self, name: str, content: bytes | None) -> None:
+    def write(self, name: str, content: bytes | None) -> None:
         """None deletes the file. The machine takes one request at a time, so no command is running."""
         if not {"Write", "Edit", "Bash"} & set(self._workspace.stage.tools):
             raise Refused("Files cannot be changed here.")

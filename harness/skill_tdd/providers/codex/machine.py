@@ -60,10 +60,10 @@ class Machine:
             case "fs/readFile":
                 return {"dataBase64": base64.b64encode(self.files.read(path)).decode()}
             case "fs/writeFile":
-                await self.files.write(path, base64.b64decode(given["dataBase64"]))
+                self.tools.write(path, base64.b64decode(given["dataBase64"]))
                 return {}
             case "fs/remove":
-                await self.files.write(path, None)
+                self.tools.write(path, None)
                 return {}
         return None
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from skill_tdd.data import Json, Usage
 from skill_tdd.deeds.paths import WORKSPACE_PATH
+from skill_tdd.deeds.stored import fields_of
 from skill_tdd.providers.cli.loaded import load_fault
 from skill_tdd.providers.protocol import Reply
 
@@ -25,15 +26,17 @@ class _Call:
     output: str | None = ""
     """None if the turn ended first."""
     failed: bool = False
-    more: Json = field(default_factory=dict)
-    """Further fields of its result."""
+    more: Json = field(default_factory=lambda: fields_of(()))
+    """The fields of `deeds/stored.py`."""
 
 
 def read_reply(body: Json) -> Reply:
     events = body["events"]
     messages: list[Json] = []
     numbers = itertools.count(1)
-    for (agent, _), group in itertools.groupby(events, lambda each: (each.get("agent"), each["response"])):
+    for (agent, response), group in itertools.groupby(
+        events, lambda each: (each.get("agent"), each["response"])
+    ):
         blocks: list[Json] = []
         results: list[Json] = []
         for part in (part for event in group for part in _parts(event, events)):
@@ -41,7 +44,8 @@ def read_reply(body: Json) -> Reply:
                 blocks.append(part)
                 continue
             call_id = f"call_{next(numbers)}"
-            blocks.append({"type": "tool_use", "id": call_id, "name": part.name, "input": part.input})
+            use = {"type": "tool_use", "id": call_id, "name": part.name, "input": part.input}
+            blocks.append(use | {"batch": response})
             if part.output is not None:
                 result = {"type": "tool_result", "tool_use_id": call_id, "content": part.output}
                 results.append(result | {"is_error": part.failed} | part.more)
@@ -72,7 +76,7 @@ def _parts(event: Json, events: list[Json]) -> Iterator[Json | _Call]:
         case "patch":
             yield from _patch(event)
         case "tool":
-            yield _Call(event["name"], event["input"], event["output"], event["failed"], event.get("did", {}))
+            yield _Call(event["name"], event["input"], event["output"], event["failed"], event["did"])
         case "plan":
             todos = [{"content": each["step"], "status": _snake(each["status"])} for each in event["plan"]]
             yield _Call("TodoWrite", {"todos": todos})
@@ -89,10 +93,11 @@ def _parts(event: Json, events: list[Json]) -> Iterator[Json | _Call]:
 def _command(event: Json) -> Iterator[_Call]:
     code, output = event["exit_code"], event["output"]
     text = f"Exit code {code}\n{output}".rstrip() if code else output.rstrip()
-    calls = [_Call("Bash", {"command": event["command"]})] if event["shell"] else []
+    where = {} if event["folder"] == WORKSPACE_PATH else {"workdir": event["folder"]}
+    calls = [_Call("Bash", {"command": event["command"]} | where)] if event["shell"] else []
     calls += [_Call(each["name"], each["input"]) for each in event["looks"]]
     for call in calls:
-        call.failed = bool(code)
+        call.failed, call.more = bool(code), call.more | {"ran": event["did"].get("ran", True)}
     calls += [_Call("Skill", {"skill": name}) for name in event["skills"]]
     if calls:
         calls[0].output, calls[0].more = text, event["did"]
@@ -135,7 +140,7 @@ def _bare_call(name: str, given: Json, output: str | None) -> Iterator[Json | _C
         yield {"type": "text", "text": "\n".join(questions) or str(given.get("message", ""))}
     elif name not in _PLUMBING:
         unknown = (output or "").startswith("unsupported")
-        yield _Call(name, given, output, unknown, unrun if unknown else {})
+        yield _Call(name, given, output, unknown, unrun if unknown else fields_of(()))
 
 
 def _side(diff: str, sign: str) -> str:

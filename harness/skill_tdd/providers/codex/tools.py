@@ -4,14 +4,15 @@ import asyncio
 import shlex
 
 from skill_tdd.data import CommandResult, Json
-from skill_tdd.deeds.paths import WORKSPACE_PATH
+from skill_tdd.deeds.stored import fields_of, result_fields
 from skill_tdd.providers.codex.files import Files
 from skill_tdd.providers.codex.looking import looks
 from skill_tdd.providers.codex.turn import Turn
 from skill_tdd.providers.protocol import Setting
+from skill_tdd.workspace.bash import ShellResult
 from skill_tdd.workspace.folders import Refused
 from skill_tdd.workspace.process import shorten
-from skill_tdd.workspace.sandbox import run_command, sandbox_fault
+from skill_tdd.workspace.sandbox import Sandboxed, sandbox_fault
 from skill_tdd.workspace.stage import SKILLS_PATH
 from skill_tdd.workspace.workspace import Workspace
 
@@ -47,13 +48,13 @@ class Tools:
         # Loading a skill is no use of Bash, as it is none under any other provider.
         for_skill = only_looks and bool(calls) and all(map(_is_in_a_skill, calls))
         shell = not only_looks or ("Bash" in self.stage.tools and not for_skill)
-        did: Json = {}
         try:
             result = await (self._shell(line, folder) if shell else self._look(line, folder, calls))
+            did = fields_of(result.deeds, result.unseen)
         except Refused as refusal:
-            result, did = CommandResult(_CANNOT_RUN, str(refusal)), {"ran": False}
+            result, did = ShellResult(_CANNOT_RUN, str(refusal)), {"ran": False}
         skills = [name for name, text in self.setting.skills if _shows(name, text, line, result.output)]
-        event: Json = {"type": "command", "id": call, "command": _from(folder, line), "shell": shell}
+        event: Json = {"type": "command", "id": call, "command": line, "folder": folder, "shell": shell}
         event["looks"] = [each for each in calls if not _is_skill_file(each, skills)]
         event |= {"skills": skills, "exit_code": result.exit_code, "output": result.output, "did": did}
         turn.add(thread, event)
@@ -65,44 +66,48 @@ class Tools:
             await asyncio.Future()
         return result
 
-    async def _shell(self, line: str, folder: str) -> CommandResult:
+    def write(self, name: str, content: bytes | None) -> None:
+        self.files.write(name, content)
+        self.turn.written += self.workspace.changes()
+
+    async def _shell(self, line: str, folder: str) -> ShellResult:
         if "Bash" not in self.stage.tools:
             raise self._only_looking()
-        return await self.workspace.shell(_from(folder, line))
+        return await self.workspace.shell(line, folder=folder)
 
-    async def _look(self, line: str, folder: str, calls: list[Json]) -> CommandResult:
+    async def _look(self, line: str, folder: str, calls: list[Json]) -> ShellResult:
         if not all(each["name"] in self.stage.tools or _is_in_a_skill(each) for each in calls):
             raise self._only_looking()
         sandbox = self.stage.sandbox
         if sandbox.mode != "none" and not await asyncio.to_thread(sandbox_fault, self.stage):
-            return await run_command(self.stage, self.workspace.folders, _from(folder, line), sandbox.timeout)
+            sandboxed = await asyncio.to_thread(Sandboxed, self.stage, self.workspace.folders)
+            done = await sandboxed.run(f"cd {shlex.quote(folder)} || exit; {line}", sandbox.timeout)
+            return ShellResult(done.exit_code, done.text)
         # A scenario without Bash needs no sandbox, and starts no program outside one.
         if any(each["name"] != "Read" for each in calls):
             raise Refused("Not run: only cat is available here.")
         try:
             content = b"".join(self.files.read(each["input"]["file_path"]) for each in calls)
         except OSError as error:
-            return CommandResult(1, f"cat: {error.strerror}")
-        return CommandResult(0, shorten(content.decode("utf-8", "replace"), sandbox.max_output))
+            return ShellResult(1, f"cat: {error.strerror}")
+        return ShellResult(0, shorten(content.decode("utf-8", "replace"), sandbox.max_output))
 
     def _only_looking(self) -> Refused:
         ways = "; ".join(way for tool, way in _WAYS_TO_LOOK.items() if tool in self.stage.tools)
         return Refused(f"Not run: the only commands here are {ways or 'those that read a skill'}.")
 
     def _patched(self, thread: str, item: Json) -> None:
-        event = {"type": "patch", "id": item["id"], "changes": item["changes"], "deeds": []}
+        event = {"type": "patch", "id": item["id"], "changes": item["changes"]} | fields_of(self.turn.written)
+        self.turn.written.clear()
         self.turn.add(thread, event | {"failed": item["status"] != "completed"})
 
     async def _call_server(self, given: Json) -> Json:
         name = f"mcp__{given['namespace']}__{given['tool']}"
         result = await self.workspace.call(name, given["arguments"])
         event = {"type": "tool", "id": given["callId"], "name": name, "input": given["arguments"]}
-        self.turn.add(given["threadId"], event | {"output": result.text, "failed": result.failed})
+        event |= {"output": result.text, "failed": result.failed, "did": result_fields(result)}
+        self.turn.add(given["threadId"], event)
         return {"contentItems": [{"type": "inputText", "text": result.text}], "success": not result.failed}
-
-
-def _from(folder: str, line: str) -> str:
-    return line if folder == WORKSPACE_PATH else f"cd {shlex.quote(folder)} || exit; {line}"
 
 
 def _is_in_a_skill(call: Json) -> bool:

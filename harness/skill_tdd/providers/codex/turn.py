@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from skill_tdd.data import Json
+from skill_tdd.data import Deed, Json
 
 _CALLS = ("function_call", "custom_tool_call")
 _TOKENS = ("inputTokens", "outputTokens", "cachedInputTokens", "cacheWriteInputTokens")
@@ -33,6 +33,8 @@ class Turn:
         self.threads: defaultdict[str, Thread] = defaultdict(Thread)
         self.threads[main].running = True
         self.events: list[Json] = []
+        self.written: list[Deed] = []
+        """What a patch has changed, until Codex reports the patch."""
         self.usage: Counter[str] = Counter()
         self.error: Json | None = None
         self.cut: str | None = None
@@ -55,11 +57,11 @@ class Turn:
             await self.changed.wait()
 
     async def until_heard(self, thread: str, call: str) -> None:
-        """A command comes by another pipe than its call, and could overtake what was said before it."""
+        """A command comes by another pipe than its call, and could overtake what came before it."""
         calls = self.threads[thread].open_calls
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(1):
-                while call not in calls and not any(each["name"] == "exec" for each in calls.values()):
+                while self.written or not (call in calls or any(c["name"] == "exec" for c in calls.values())):
                     self.changed.clear()
                     await self.changed.wait()
 
