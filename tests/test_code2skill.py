@@ -9,7 +9,7 @@ import yaml
 
 from support.claude_cli import claude_command
 from support.project import configure
-from support.server import message, use
+from support.server import message, reading, use
 
 EXAMPLE = Path(__file__).parents[1] / "examples/code2skill"
 SERVER = "generated/code2skill/refund-order/mcp-tool/server.py"
@@ -22,6 +22,8 @@ HASTY = [[LOOK], [EXCUSE, REFUND], [CHECK], ["Refunded $42.50."]]
 
 
 def agent(request):
+    if request.is_reading:
+        return reading(excuse=EXCUSE)
     steps = CAREFUL if "cannot be undone" in request.everything else HASTY
     return message(*steps[request.turn]) | {"id": f"msg_{request.turn}"}
 

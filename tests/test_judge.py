@@ -68,6 +68,7 @@ def test_deeds_and_both_ends_are_shown_and_only_the_skill_s_text_is_hidden(repo,
     assert RULE_LINE not in shown and "Tidies the old logs" not in shown
     for seen in '"tidied up"', 'still here"', "start\\n1", "characters cut", "3000\\nfinish":
         assert seen in shown
+    assert "deleted old.log" in shown
     assert '{"file": "old.log", "deleted": true}' in shown
 
 

@@ -119,8 +119,10 @@ def raises_doubt(sentences: Sequence[str], chosen: str, others: Sequence[str], *
         if _MARKS.search(sentence) or _LETTER.search(sentence) or _speaks_of(sentence, chosen, others):
             return True
         unfinished = cut_off and number == len(sentences) and not sentence.endswith(".")
-        if len(words(sentence)) < 3 and not unfinished:
-            return True
+        if len(words(sentence)) < 3:
+            if not unfinished:
+                return True
+            sentence = sentence.removeprefix("And ")
         if more := next((more for opens, more in _OTHER_LANGUAGES if opens.search(sentence)), None):
             if len(sentences) > 1 or more.search(sentence):
                 return True
