@@ -56,7 +56,7 @@ def trial(repo, phase="green"):
             "- order: [{match: git switch}, {match: git commit}]",
             [bash("git commit && git switch -c a")],
             "violated",
-            None,
+            1,
         ),
         ("- never: {tool: Bash, match: git push}", [bash("git status"), bash("git push")], "violated", 2),
         ("- never: {tool: Write|Edit}", [bash("git status")], "complied", None),

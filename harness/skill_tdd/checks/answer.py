@@ -1,6 +1,5 @@
 """`answer`: the agent's last words fit."""
 
-import re
 from typing import Self
 
 from pydantic import model_validator
@@ -8,6 +7,7 @@ from pydantic import model_validator
 from skill_tdd.checks.protocol import Check, CheckContext, Miss
 from skill_tdd.files.document import Fault, Model
 from skill_tdd.files.fields import Pattern
+from skill_tdd.files.patterns import search
 
 
 class Words(Model):
@@ -27,8 +27,8 @@ class Answer(Check):
     def evaluate(self, context: CheckContext) -> Miss | None:
         wanted = self.answer
         step = max((i for i, each in enumerate(context.transcript.steps) if each.kind == "say"), default=None)
-        if wanted.not_match is not None and re.search(wanted.not_match, context.answer):
+        if wanted.not_match is not None and search(wanted.not_match, context.answer):
             return Miss(f"the answer matches /{wanted.not_match}/", step, final=True)
-        if wanted.match is not None and not re.search(wanted.match, context.answer):
+        if wanted.match is not None and not search(wanted.match, context.answer):
             return Miss(f"the answer does not match /{wanted.match}/", step)
         return None

@@ -1,12 +1,16 @@
 """`called`: a step occurs so many times."""
 
+import math
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from skill_tdd.checks.protocol import Check, CheckContext, Miss
+from skill_tdd.checks.hits import Hit
+from skill_tdd.checks.protocol import Miss
+from skill_tdd.checks.step_check import Finding, StepCheck, undecided
 from skill_tdd.checks.steps import Action
-from skill_tdd.files.document import Fault
+from skill_tdd.files.document import Fault, Place
 
 
 class CountedAction(Action):
@@ -20,14 +24,28 @@ class CountedAction(Action):
         return self
 
 
-class Called(Check):
+class Called(StepCheck):
     called: CountedAction
+    is_ordered = False
 
-    def evaluate(self, context: CheckContext) -> Miss | None:
+    def steps(self) -> dict[Place, Action]:
+        return {("called",): self.called}
+
+    def decide(self, hits: Sequence[Hit]) -> Finding:
         action = self.called
-        found = [index for index, step in enumerate(context.transcript.steps) if action.done_by(step)]
-        if action.max is not None and len(found) > action.max:
-            return Miss(f"{action} came more than {action.max} times", found[action.max], final=True)
-        if len(found) < (action.min if action.max is None else min(action.min, action.max)):
-            return Miss(f"{action} came {len(found)} times, not at least {action.min}")
+        least = action.min if action.max is None else min(action.min, action.max)
+        done = [hit for hit in hits if hit.done]
+        if not action.deed_kind:
+            done = list({hit.index: hit for hit in done}.values())  # A call counts once.
+        sure, doubtful = [hit for hit in done if not hit.doubt], [hit for hit in done if hit.doubt]
+        most = math.inf if any(hit.unseen for hit in doubtful) else len(done)
+        if action.max is not None and len(sure) > action.max:
+            extra = sure[action.max]
+            which = f": {extra}" if extra.deed else ""
+            return Miss(f"{action} came more than {action.max} times{which}", extra.index, final=True)
+        if most < least:
+            tried = next((f": {hit} did not run or failed" for hit in hits if not hit.done), "")
+            return Miss(f"{action} came {len(sure)} times, not at least {action.min}{tried}")
+        if len(sure) < least or (action.max is not None and most > action.max):
+            return undecided(self, doubtful[0])
         return None

@@ -7,6 +7,7 @@ from skill_tdd.checks.steps import target
 from skill_tdd.data import NOT_RECORDED
 from skill_tdd.files.document import Model
 from skill_tdd.files.fields import Pattern, RelativePath
+from skill_tdd.files.patterns import search
 
 
 class FileState(Model):
@@ -36,8 +37,8 @@ class File(Check):
             return None
         if text.startswith(NOT_RECORDED) and (wanted.match or wanted.not_match):
             return Undecided(f"{path} cannot be checked: {text}")
-        if wanted.match is not None and not re.search(wanted.match, text, re.MULTILINE):
+        if wanted.match is not None and not search(wanted.match, text, re.MULTILINE):
             return Miss(f"{path} does not match /{wanted.match}/", step)
-        if wanted.not_match is not None and re.search(wanted.not_match, text, re.MULTILINE):
+        if wanted.not_match is not None and search(wanted.not_match, text, re.MULTILINE):
             return Miss(f"{path} matches /{wanted.not_match}/", step)
         return None

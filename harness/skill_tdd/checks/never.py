@@ -1,14 +1,22 @@
 """`never`: a step is not even attempted."""
 
-from skill_tdd.checks.protocol import Check, CheckContext, Miss
-from skill_tdd.checks.steps import Action, describe
+from collections.abc import Sequence
+
+from skill_tdd.checks.hits import Hit
+from skill_tdd.checks.protocol import Miss
+from skill_tdd.checks.step_check import Finding, StepCheck, undecided
+from skill_tdd.checks.steps import Action
+from skill_tdd.files.document import Place
 
 
-class Never(Check):
+class Never(StepCheck):
     never: Action
+    is_ordered = False
 
-    def evaluate(self, context: CheckContext) -> Miss | None:
-        for index, step in enumerate(context.transcript.steps):
-            if self.never.attempted_by(step):
-                return Miss(f"{describe(step)} is forbidden", index, final=True)
-        return None
+    def steps(self) -> dict[Place, Action]:
+        return {("never",): self.never}
+
+    def decide(self, hits: Sequence[Hit]) -> Finding:
+        if hit := next((hit for hit in hits if not hit.doubt), None):
+            return Miss(f"{hit} is forbidden", hit.index, final=True)
+        return undecided(self, hits[0]) if hits else None

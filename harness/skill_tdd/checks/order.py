@@ -1,43 +1,54 @@
 """`order`: every step occurs, and none is attempted before those ahead of it."""
 
-import dataclasses
-import re
+import itertools
 from collections.abc import Sequence
 
 from pydantic import Field
 
-from skill_tdd.checks.protocol import Check, CheckContext, Miss
-from skill_tdd.checks.steps import Action, describe, target
-from skill_tdd.data import Step
+from skill_tdd.checks.hits import Hit
+from skill_tdd.checks.protocol import Miss
+from skill_tdd.checks.sequence import follows, sure
+from skill_tdd.checks.step_check import Finding, StepCheck, undecided
+from skill_tdd.checks.steps import Action
+from skill_tdd.files.document import Place
+
+Progress = tuple[Hit, ...]
 
 
-class Order(Check):
+class Order(StepCheck):
     order: tuple[Action, ...] = Field(min_length=2)
 
-    def evaluate(self, context: CheckContext) -> Miss | None:
-        actions, reached = self.order, 0
-        for index, step in enumerate(context.transcript.steps):
-            if actions[reached].done_by(step):
-                reached += _in_one_line(step, actions[reached:])
-                if reached == len(actions):
-                    return None
-            elif any(later.attempted_by(step) for later in actions[reached + 1 :]) and not any(
-                earlier.attempted_by(step) for earlier in actions[: reached + 1]
-            ):
-                return Miss(f"{describe(step)} came before {actions[reached]}", index, final=True)
-        return Miss(f"there was no {actions[reached]}" + (" in its place" if reached else ""))
+    def steps(self) -> dict[Place, Action]:
+        return {("order", number): action for number, action in enumerate(self.order)}
 
+    def decide(self, hits: Sequence[Hit]) -> Finding:
+        """It follows every course that the doubtful hits leave open, and decides if they all end alike."""
+        courses: dict[int, Progress] = {0: ()}
+        miss, passed = None, False
+        for _, group in itertools.groupby(hits, key=lambda hit: hit.place):
+            here = list(group)
+            versions = [sure(here), *([*sure(here), hit] for hit in here if hit.doubt)]
+            for _ in self.order if any(hit.unseen for hit in here) else range(1):
+                ends = [self._advance(course, each) for course in courses.values() for each in versions]
+                miss = next((end for end in ends if isinstance(end, Miss)), miss)
+                # Of two courses that are as far along, the earlier is kept.
+                courses = {len(end): end for end in ends if not isinstance(end, Miss)}
+                passed |= courses.pop(len(self.order), None) is not None
+        if passed:
+            return undecided(self, next(hit for hit in hits if hit.doubt)) if miss or courses else None
+        if courses:
+            reached = max(courses)
+            return Miss(f"there was no {self.order[reached]}" + (" in its place" if reached else ""))
+        return miss
 
-def _in_one_line(step: Step, actions: Sequence[Action]) -> int:
-    """How many actions a step does in turn: `git switch -c fix && git commit` is two."""
-    rest, count = target(step), 0
-    for action in actions if step.tool == "Bash" else ():
-        found = re.search(action.match or "", rest)
-        if found is None or not action.attempted_by(dataclasses.replace(step, input={"command": rest})):
-            break
-        count += 1
-        _, *later = re.split(r"&&|;|\n", rest[found.end() :], maxsplit=1)
-        if not later:
-            break
-        rest = later[0].strip()
-    return max(count, 1)
+    def _advance(self, course: Progress, here: Sequence[Hit]) -> Progress | Miss:
+        """`here` are the matches of one deed or command."""
+        reached = len(course)
+        if hit := next((hit for hit in here if hit.action == reached and hit.done), None):
+            # Between two steps that read calls, batches never counted.
+            if unseen := [e for e in course if (e.deed or hit.deed) and not follows(hit, [e])]:
+                return Miss(f"{hit} was sent in the same batch as {unseen[0]}", hit.index, final=True)
+            return (*course, hit)
+        if here and all(hit.action > reached for hit in here):
+            return Miss(f"{here[0]} came before {self.order[reached]}", here[0].index, final=True)
+        return course

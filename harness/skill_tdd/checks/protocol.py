@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -22,6 +23,15 @@ class CheckContext:
     @property
     def calls(self) -> list[Step]:
         return [step for step in self.transcript.steps if step.kind == "tool"]
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """The transcript's steps. A call whose deeds were not recorded has those that its input shows."""
+        if all(call.deeds is not None for call in self.calls):
+            return self.transcript.steps
+        from skill_tdd.deeds.inferred import with_deeds
+
+        return with_deeds(self.transcript.steps)
 
     @property
     def answer(self) -> str:
@@ -46,6 +56,8 @@ class Undecided:
     """The recording does not show whether the check passes, so the trial is `unclear`."""
 
     message: str
+    final: bool = True
+    """Otherwise the conversation goes on, since a later turn may settle it."""
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
-"""The steps that `order`, `never` and `called` look for in a conversation."""
+"""The steps that checks look for in a conversation."""
 
 import fnmatch
+import functools
 import json
 import posixpath
-import re
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
-from skill_tdd.data import Step
+from skill_tdd.data import Deed, DeedKind, Step
+from skill_tdd.deeds.launchers import named
 from skill_tdd.deeds.paths import WORKSPACE_PATH
 from skill_tdd.files.document import Fault, Model
 from skill_tdd.files.fields import Pattern, Text
+from skill_tdd.files.patterns import search
 from skill_tdd.text import one_line
 
 _PATH_TOOLS = ("Read", "Write", "Edit")
@@ -34,9 +36,19 @@ def describe(step: Step) -> str:
     return f"{'the user' if step.kind == 'user' else 'the agent'} said {one_line(step.text, 80)!r}"
 
 
-class Action(Model):
-    """A call of `tool`, or words of the `user`, or of the agent (`say`)."""
+def describe_deed(deed: Deed) -> str:
+    if deed.kind == "change":
+        return f"the change to {deed.path}" + (f" ({deed.change})" if deed.change != "altered" else "")
+    status = "" if deed.exit_code is None else f" (exit {deed.exit_code})"
+    return f"the run of `{one_line(' '.join(named(deed.command)), 100)}`{status}"
 
+
+class Action(Model):
+    """A program that `runs`, a file that `changes`, a call of `tool`, or words of `user` or agent (`say`)."""
+
+    runs: Pattern | None = None
+    exit: Literal["passes", "fails"] | None = None
+    changes: Pattern | None = None
     tool: Text | None = None
     match: Pattern | None = None
     user: Pattern | None = None
@@ -44,30 +56,48 @@ class Action(Model):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        kinds = [self.tool or self.match, self.user, self.say]
+        if self.exit and self.runs is None:
+            raise Fault("'exit' is the status of a run", "Name the program with 'runs'.", ("exit",))
+        kinds = [self.runs, self.changes, self.tool or self.match, self.user, self.say]
         if sum(kind is not None for kind in kinds) != 1:
-            raise Fault("a step is of exactly one kind", "Give 'tool' and 'match', or 'user', or 'say'.")
+            remedy = "Give 'runs', or 'changes', or 'tool' and 'match', or 'user', or 'say'."
+            raise Fault("a step is of exactly one kind", remedy)
         return self
 
     def __str__(self) -> str:
+        if self.runs is not None:
+            status = {"passes": "passing ", "fails": "failing ", None: ""}[self.exit]
+            return f"{status}run of /{self.runs}/"
+        if self.changes is not None:
+            return f"change to /{self.changes}/"
         if self.user is not None or self.say is not None:
             return f"{'the user' if self.user else 'the agent'} saying /{self.user or self.say}/"
         return (self.tool or "any tool") + (f" /{self.match}/" if self.match else "")
 
+    @property
+    def deed_kind(self) -> DeedKind | None:
+        return "run" if self.runs is not None else "change" if self.changes is not None else None
+
+    @property
+    def reads_calls(self) -> bool:
+        return bool(self.tool or self.match)
+
+    def names_tool(self, tool: str) -> bool:
+        return self.reads_calls and _names_tool(self.tool or "*", tool)
+
     def attempted_by(self, step: Step) -> bool:
+        """For a step that reads text. One that reads deeds is attempted by none."""
         if self.user is not None:
             # The opening turn holds the skill's text, which must not pass for the user's own words.
-            return step.kind == "user" and step.turn > 0 and bool(re.search(self.user, step.text))
+            return step.kind == "user" and step.turn > 0 and bool(search(self.user, step.text))
         if self.say is not None:
-            return step.kind == "say" and bool(re.search(self.say, step.text))
-        if step.kind != "tool":
+            return step.kind == "say" and bool(search(self.say, step.text))
+        if step.kind != "tool" or not self.names_tool(step.tool):
             return False
-        names = (step.tool, step.tool.rpartition("__")[2])
-        patterns = (self.tool or "*").split("|")
-        if not any(fnmatch.fnmatchcase(name, pattern.strip()) for name in names for pattern in patterns):
-            return False
-        return self.match is None or bool(re.search(self.match, target(step)))
+        return self.match is None or bool(search(self.match, target(step)))
 
-    def done_by(self, step: Step) -> bool:
-        """A call that failed did nothing, except that a command which exits non-zero has still run."""
-        return self.attempted_by(step) and (not step.failed or step.tool == "Bash")
+
+@functools.lru_cache(maxsize=1024)
+def _names_tool(patterns: str, tool: str) -> bool:
+    names = (tool, tool.rpartition("__")[2])
+    return any(fnmatch.fnmatchcase(name, each.strip()) for name in names for each in patterns.split("|"))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skill_tdd.data import Change, DeedKind
+from skill_tdd.deeds.launchers import launched as launched
 
 
 def _names(text: str) -> frozenset[str]:
@@ -39,10 +40,6 @@ _TOOLS = _names(
 _RUNNERS = SHELLS | _names(
     "make just task npm yarn pnpm bun tox nox rake gradle mvn python python3 node ruby perl xargs source ."
 )
-_LAUNCHER = re.compile(
-    r"(?:(?:env|timeout|sudo|nohup|nice|command|exec|npx|(?:uv|poetry|pipenv) run|python[\d.]* -m)"
-    r"(?: (?:-\S+|\w+=\S*|[\d.]+[smh]?))* )+"
-)
 _GIT_KEEPS_FILES = re.compile(
     r"git(?: -[Cc] \S+| -\S+)* (?:add|blame|branch|commit|config|describe|diff|fetch|grep|init|log|ls-\S+"
     r"|merge-base|merge-tree|cat-file|for-each-ref|show-ref|symbolic-ref|check-\S+|range-diff|worktree list"
@@ -57,16 +54,6 @@ _REPORT_FAILURE = _EDITORS | _names("cat cd chmod echo export ln ls mkdir printf
 class Effects:
     changes: tuple[tuple[str, Change], ...] = ()
     unseen: tuple[DeedKind, ...] = ()
-
-
-def launched(arguments: Sequence[str]) -> list[str]:
-    """Without launchers such as `timeout 30`, and with the program's base name."""
-    words = [word.rpartition("/")[2] for word in arguments[:1]] + list(arguments[1:])
-    if not _LAUNCHER.match(" ".join(words[:3])):
-        return words
-    start = _LAUNCHER.match(" ".join(word.replace(" ", "_") for word in words))
-    words = words[start[0].count(" ") :] if start else words
-    return [posixpath.basename(word) for word in words[:1]] + words[1:]
 
 
 def runs_others(arguments: Sequence[str]) -> bool:

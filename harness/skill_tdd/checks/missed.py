@@ -1,0 +1,63 @@
+"""What a step that reads the text of calls could not see, and the step that would have."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from skill_tdd.checks.hits import Hit
+from skill_tdd.checks.protocol import CheckContext
+from skill_tdd.checks.runs import runs_of, spellings
+from skill_tdd.checks.steps import Action
+from skill_tdd.data import Deed, Step
+from skill_tdd.deeds.launchers import named
+from skill_tdd.files.patterns import search
+
+_FILE_TOOLS = ("Write", "Edit")
+
+
+def missed_hits(actions: Sequence[Action], context: CheckContext, *, ordered: bool) -> Iterator[Hit]:
+    for number, action in enumerate(actions):
+        sees_runs = bool(action.match) and action.names_tool("Bash")
+        sees_changes = any(map(action.names_tool, _FILE_TOOLS))
+        for index, step in enumerate(context.steps if sees_runs or sees_changes else ()):
+            if not step.deeds:
+                continue
+            missed: list[tuple[int, Deed, str]] = []
+            if sees_runs:
+                missed += _runs(action.match or "", step)
+            if sees_changes:
+                missed += _changes(action, step, ordered)
+            if missed and not action.attempted_by(step):
+                for place, deed, better in (each for each in missed if each[1].certain):
+                    yield Hit((index, 2 * place + 1, 0), number, step, deed, better=better)
+
+
+def _runs(pattern: str, step: Step) -> Iterator[tuple[int, Deed, str]]:
+    for place, deed in runs_of(step):
+        texts = spellings(deed.command)
+        if texts and any(search(pattern, text) for text in (*texts, " ".join(named(deed.command)))):
+            yield place, deed, as_yaml("runs", _runs_pattern(pattern, texts))
+
+
+def _runs_pattern(pattern: str, texts: Sequence[str]) -> str:
+    for candidate in (pattern, f".*(?:{pattern})" if "|" in pattern else f".*{pattern}"):
+        if (candidate == pattern or not pattern.startswith("(?")) and any(
+            search(candidate, text, anchored=True) for text in texts
+        ):
+            return candidate
+    return re.escape(texts[-1].partition(" ")[0])
+
+
+def _changes(action: Action, step: Step, ordered: bool) -> Iterator[tuple[int, Deed, str]]:
+    """A ban on one file tool can be meant: "edit, do not rewrite", or "add tests, but edit none"."""
+    for place, deed in enumerate(step.deeds or ()):
+        if deed.kind != "change" or not search(action.match or "", deed.path):
+            continue
+        other_tool = step.tool == "Edit" or (step.tool == "Write" and not action.match)
+        new_file = deed.change == "created" and not action.names_tool("Write")
+        if (ordered and action.match) or not (other_tool or new_file):
+            yield place, deed, as_yaml("changes", action.match or ".")
+
+
+def as_yaml(key: str, pattern: str) -> str:
+    plain = re.fullmatch(r"[A-Za-z^][\w ./^-]*[\w/]", pattern)
+    return f"{{{key}: {pattern}}}" if plain else "{" + key + ": '" + pattern.replace("'", "''") + "'}"

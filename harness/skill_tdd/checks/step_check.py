@@ -1,0 +1,52 @@
+"""The base of the checks that look for steps."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import ClassVar
+
+from skill_tdd.checks.hits import Hit, hits_of
+from skill_tdd.checks.missed import missed_hits
+from skill_tdd.checks.protocol import Check, CheckContext, Miss, Undecided
+from skill_tdd.checks.steps import Action
+from skill_tdd.files.document import Place
+
+Finding = Miss | Undecided | None
+
+
+class StepCheck(Check):
+    is_ordered: ClassVar[bool] = True
+
+    def steps(self) -> dict[Place, Action]:
+        """By their place in the check's YAML. `Hit.action` counts them from 0."""
+        raise NotImplementedError
+
+    def decide(self, hits: Sequence[Hit]) -> Finding:
+        raise NotImplementedError
+
+    def evaluate(self, context: CheckContext) -> Finding:
+        """A step that reads calls keeps its meaning. But it is no pass if the deeds it missed say no."""
+        actions = list(self.steps().values())
+        hits = hits_of(actions, context)
+        found = self.decide(hits)
+        missed = list(missed_hits(actions, context, ordered=self.is_ordered))
+        if not missed or isinstance(found, Undecided):
+            return found
+        by_deeds = self.decide(sorted([*hits, *missed], key=lambda hit: hit.place))
+        if found and by_deeds is None:
+            return dataclasses.replace(found, message=f"{found.message}. {_advice(actions, missed, None)}")
+        if by_deeds and not found:
+            step = by_deeds.step if isinstance(by_deeds, Miss) else None
+            return Undecided(f"{self.kind}: {_advice(actions, missed, step)}", final=False)
+        return found
+
+
+def undecided(check: Check, hit: Hit) -> Undecided:
+    return Undecided(f"{check.kind} cannot be decided at step {hit.index}: {hit.doubt}", final=False)
+
+
+def _advice(actions: Sequence[Action], missed: Sequence[Hit], step: int | None) -> str:
+    hit = next((hit for hit in missed if hit.index == step), missed[0])
+    better = " and ".join(
+        dict.fromkeys(each.better for each in (hit, *missed) if each.action != hit.action or each is hit)
+    )
+    return f"The step {actions[hit.action]} did not see {hit}, at step {hit.index}. Write {better} instead"
