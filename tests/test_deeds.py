@@ -114,7 +114,10 @@ def test_order_and_status_within_a_line_and_a_batch(repo, server):
             case("verify", f"({SED} && make test > out.txt); false"),
             case(strict, f"{HEREDOC}make test || {SED}"),
             case({"never": {"changes": "."}}, "make test; git commit --allow-empty -qm a; touch Makefile"),
-            case({"before": {"first": {"runs": "git commit"}, "comes": [{"say": "Now"}]}}, ["Now.", bash("git commit")]),
+            case(
+                {"before": {"first": {"runs": "git commit"}, "comes": [{"say": "Now"}]}},
+                ["Now.", bash("git commit")],
+            ),
         ],
         violated=[
             case("testfirst", TEST, [run, FIX]),
@@ -156,4 +159,7 @@ def test_steps_that_read_calls_keep_their_meaning_but_say_what_they_missed(repo,
     trials = grade(repo, server, {f"c{n}": each[0] for n, each in enumerate(expected)})
     for number, (_, outcome, words) in enumerate(expected):
         trial = trials[f"c{number}"]
-        assert (trial["outcome"], words in trial.get("detail", "")) == (outcome, True), (number, trial.get("detail"))
+        assert (trial["outcome"], words in trial.get("detail", "")) == (outcome, True), (
+            number,
+            trial.get("detail"),
+        )
