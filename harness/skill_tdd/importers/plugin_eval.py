@@ -193,14 +193,15 @@ def _setup(folder: Path, script: _Value, files: dict[str, bytes], found: Found) 
         )
         return ""
     text = read_text(folder / name)
+    found.note(
+        script.document, script.place, f"{name} is now 'setup', and runs in the sandbox before each trial"
+    )
+    if outside := re.search(r"(?:\.\./|/home/|/Users/|\$\{?CLAUDE_)\S*", text):
+        message = f"{name} may use {outside[0]}, which 'setup' cannot reach; put what it needs in 'workspace'"
+        found.note(script.document, script.place, message)
     if not re.search(r"\$\{?0\b|BASH_SOURCE", text):
-        return text
-    if ".." in text:
-        found.note(
-            script.document,
-            script.place,
-            "the scaffold_script may reach above its folder, which 'setup' cannot",
-        )
+        # A `setup` stops at its first failing line, and a script does so only if it says so.
+        return text if re.search(r"(?m)^set -\w*e", text) else f"set +e\n{text}"
     beside = {
         path: content
         for path, content in read_tree(folder).items()

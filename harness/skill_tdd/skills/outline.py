@@ -89,10 +89,11 @@ class Outline:
 
     def _hide_blocks(self, max_nested: int) -> None:
         """Only the lines that can open or close a block are parsed, so that a broken list hides nothing."""
-        last_comment_end = max((i for i, line in enumerate(self.prose) if "-->" in line), default=-1)
-        marks = [
-            (i, mark) for i, line in enumerate(self.prose) if (mark := _mark(line, i <= last_comment_end))
+        marked = [
+            (i, line) for i, line in enumerate(self.prose) if "```" in line or "~~~" in line or "--" in line
         ]
+        last_comment_end = max((i for i, line in marked if "-->" in line), default=-1)
+        marks = [(i, mark) for i, line in marked if (mark := _mark(line, i <= last_comment_end))]
         blocks, nested = _blocks(marks), 0
         while blocks:
             token, start, end = blocks.pop()
@@ -119,11 +120,13 @@ class Outline:
         info, margin = token.info.strip(), indent(_mark(self.lines[start], False))
         if token.map and token.content.count("\n") == token.map[1] - token.map[0] - 1:  # No closing line.
             return Fence(start, len(self.lines) - 1, info, "unclosed", start)
-        inside = [(i, self.lines[i]) for i in range(start + 1, end + 1) if self.lines[i].strip()]
-        opening = re.compile(rf"\s{{0,{margin + 3}}}{token.markup}+\s*[^\W\d_][^{token.markup[0]}]*")
-        if inner := next((i for i, line in inside if opening.fullmatch(line)), None):
-            return Fence(start, end, info, "reopened", inner)
-        if any(indent(line) < margin for _, line in inside) and self.strict_fences.get(start, end) < end:
+        inside = range(start + 1, end + 1)
+        for index in inside if token.markup in token.content else ():
+            opening = rf"\s{{0,{margin + 3}}}{token.markup}+\s*[^\W\d_][^{token.markup[0]}]*"
+            if re.fullmatch(opening, self.lines[index]):
+                return Fence(start, end, info, "reopened", index)
+        outdented = margin and any(self.lines[i][:margin].strip() for i in inside)
+        if outdented and self.strict_fences.get(start, end) < end:
             return Fence(start, end, info, "outdented", self.strict_fences[start] + 1)
         return Fence(start, end, info)
 
