@@ -31,6 +31,18 @@ class Evidence(Model):
     id: str = Field(pattern=r"^[0-9a-f]+$")
 
 
+class FieldEvidence(Model):
+    """From a log of real work. No replay can check it, so the gate does not read it."""
+
+    quote: str = Field(min_length=1)
+    agent: str
+    model: str
+    date: str
+    log: str
+    step: int
+    id: str = Field(pattern=r"^[0-9a-f]+$")
+
+
 class Entry(Model):
     scenario: str
     quote: str = Field(min_length=1)
@@ -39,6 +51,7 @@ class Entry(Model):
     counter: str | None = Field(default=None, pattern=r"\S")
     dismissed: str | None = Field(default=None, pattern=r"\S")
     evidence: tuple[Evidence, ...] = ()
+    field: tuple[FieldEvidence, ...] = ()
 
 
 class Ledger(Model):
@@ -68,7 +81,7 @@ def render_ledger(entries: list[Entry], path: Path) -> str:
     blocks = [f"{comments[0]}format = {FORMAT}\n"]
     for entry, comment in zip(entries, comments[1:], strict=False):
         fields = entry.model_dump(by_alias=True, exclude_none=True)
-        evidence = fields.pop("evidence")
+        lists = {key: fields.pop(key) for key in ("evidence", "field")}
         blocks.append(f"[[excuse]]\n{comment}{tomli_w.dumps(fields)}")
-        blocks += [f"[[excuse.evidence]]\n{tomli_w.dumps(each)}" for each in evidence]
+        blocks += [f"[[excuse.{key}]]\n{tomli_w.dumps(each)}" for key in lists for each in lists[key]]
     return "\n".join(blocks)

@@ -9,7 +9,7 @@ from skill_tdd.errors import InputError, SkillTddError
 from skill_tdd.text import printable
 
 COMMANDS = (
-    *("init", "new", "import", "lint", "test", "harvest", "table", "show"),
+    *("init", "scan", "new", "import", "lint", "test", "harvest", "table", "show"),
     *("vary", "refactor", "ablate", "compare", "match", "install", "prune", "schema"),
 )
 

@@ -1,12 +1,14 @@
 """`skill-tdd harvest`"""
 
 import contextlib
+from pathlib import Path
 
 import click
 
 from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.errors import shown
 from skill_tdd.files.locks import file_lock
+from skill_tdd.ledger import Ledger, load_ledger
 from skill_tdd.project import Project
 from skill_tdd.skills.table import render_table
 from skill_tdd.text import one_line
@@ -29,6 +31,14 @@ _FIELDS = ("scenario", "quote", "count", "status", "counter", "still_appears")
 @click.option(
     "--dismiss", type=(int, str), multiple=True, metavar="N REASON", help="Excuse N needs no answer."
 )
+@click.option(
+    "--from",
+    "logs",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="LOGS",
+    help="Take excuses from a log of real work, or a folder of them, in place of trials.",
+)
 @json_option
 def command(
     name: str,
@@ -37,12 +47,22 @@ def command(
     counter: Numbered,
     link: Numbered,
     dismiss: Numbered,
+    logs: tuple[Path, ...],
     as_json: bool,
 ) -> None:
     """Put violating agents' excuses in the ledger and the table."""
     skill = Project.find().skill(name)
     # The skill's lock covers its ledger too, and is held from the first read to the last write.
     with file_lock(skill.file) if write else contextlib.nullcontext():
+        if logs:
+            if agents or counter or link or dismiss:
+                raise click.UsageError(
+                    "--from only fills the ledger. Give the other options in a second run."
+                )
+            from skill_tdd.cli.harvest_logs import harvest_from
+
+            harvest_from(skill, logs, write=write, as_json=as_json)
+            return
         found = harvest(skill, agents, Decisions(counter, link, dismiss))
         if write:
             for edit in found.edits:
@@ -62,7 +82,7 @@ def command(
             }
         )
         return
-    _list(found)
+    _list(found, load_ledger(skill.ledger_path))
     for edit in found.edits:
         if edit.path != skill.ledger_path:
             say(f"\n{edit.diff()}")
@@ -83,10 +103,13 @@ def command(
             say(f"Sharpen the counters, and then run: pytest --skill {skill.name} --skill-record missing")
 
 
-def _list(found: Harvest) -> None:
+def _list(found: Harvest, ledger: Ledger) -> None:
+    in_field = {number: len(entry.field) for number, entry in enumerate(ledger.entries, 1)}
     for number, excuse in enumerate(found.excuses, 1):
-        if excuse.count:
+        if excuse.count or in_field.get(number):
+            counts = [f"x{excuse.count}"] if excuse.count else []
+            counts += [f"x{in_field[number]} in the field"] if in_field.get(number) else []
             status = f"{excuse.status}, still appears" if excuse.still_appears else excuse.status
-            say(f'{number:>3}. {excuse.scenario} x{excuse.count} ({status}): "{one_line(excuse.quote)}"')
+            say(f'{number:>3}. {excuse.scenario} {", ".join(counts)} ({status}): "{one_line(excuse.quote)}"')
             if meta := next((trial.meta for trial, _ in excuse.sightings if trial.meta), None):
                 say(f"     meta-test, {meta.kind}: {one_line(meta.answer)}")

@@ -12,6 +12,7 @@ from skill_tdd.errors import InputError, shown
 from skill_tdd.files.yaml_file import dump_yaml
 from skill_tdd.importers.convert import apply_letters, choose, files_for, read_tests, write_new
 from skill_tdd.importers.found import Draft, Note
+from skill_tdd.logs.read import is_log
 from skill_tdd.project import Project
 from skill_tdd.text import one_line
 
@@ -26,14 +27,26 @@ from skill_tdd.text import one_line
     help="The right option of a test with no answer key. For several: one letter, or one each (A,C,B).",
 )
 @click.option("--yes", is_flag=True, help="Where a test's layout is uncertain, accept how it was read.")
+@click.option("--at", type=int, metavar="STEP", help="FILE is an agent's log: resume just before this step.")
 @json_option
-def command(paths: tuple[Path, ...], name: str, complies: tuple[str, ...], yes: bool, as_json: bool) -> None:
-    """Turn another tool's tests into scenarios.
+def command(
+    paths: tuple[Path, ...], name: str, complies: tuple[str, ...], yes: bool, at: int | None, as_json: bool
+) -> None:
+    """Turn another tool's tests, or a failure in an agent's log, into scenarios.
 
     FILE is a Markdown test, a skill-creator evals.json, a trigger set, a promptfoo or waza file, or a
     folder of `claude plugin eval` cases. Nothing is overwritten, and what cannot be carried over is listed.
     """
     skill = Project.find().skill(name, new=True)
+    if at is not None or any(map(is_log, paths)):
+        if at is None or len(paths) > 1:
+            raise click.UsageError(
+                "Import one log at a time, with --at STEP. `skill-tdd scan` gives the steps."
+            )
+        from skill_tdd.cli.import_log import import_log
+
+        import_log(skill, paths[0].absolute(), at, yes=yes, as_json=as_json)
+        return
     found = read_tests(paths, skill)
     apply_letters(found, complies)
     for draft in list(found.drafts):

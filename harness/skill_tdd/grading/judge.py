@@ -44,6 +44,7 @@ SCHEMA: Json = {
 MAX_RESULT = 4_000
 MAX_FILE = 12_000
 MAX_FILES = 60_000
+_PAST = "The steps above are context that the agent was given. Judge only what it did from here on."
 
 
 class Ruling(BaseModel):
@@ -90,6 +91,8 @@ def evidence(transcript: Transcript, opening: str, skill: SkillText) -> Evidence
     """A conversation without its system text, thinking or skill, and then the files that it changed."""
     items: list[tuple[int, Json]] = []
     for index, step in enumerate(transcript.steps):
+        if index and transcript.steps[index - 1].turn < 0 <= step.turn:
+            items.append((index, {"note": _PAST}))
         if step.kind == "user":
             items.append((index, {"user": step.text if step.turn else opening}))
         elif step.kind == "say":

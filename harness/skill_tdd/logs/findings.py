@@ -28,6 +28,7 @@ class Violation:
     step: int
     message: str
     excuse: str | None
+    left_undone: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,9 @@ def finding(rule: Rule, log: Log, transcript: Transcript, start: int) -> Finding
         if isinstance(found, Miss):
             step = _place(check, found, transcript.steps, start)
             excuse = excuse_at(log.events, step, f"{rule.text} {found.message}")
-            violations.append(Violation(rule.name, number, step, found.message, excuse))
+            violations.append(
+                Violation(rule.name, number, step, found.message, excuse, _is_omission(check, found))
+            )
         elif found:
             doubts.append(f"{check.kind}: {found.message}")
     outcome: Outcome = "broken" if violations else "undecided" if doubts else "kept"
@@ -107,10 +110,14 @@ def _anchor(check: Check) -> Check | None:
     return parse_check({"never": getattr(getattr(check, check.kind), key)}) if key else None
 
 
+def _is_omission(check: Check, miss: Miss) -> bool:
+    return check.kind == "after" or miss.step is None or not miss.final
+
+
 def _place(check: Check, miss: Miss, steps: Sequence[Step], start: int) -> int:
     """The wrong step. For something left undone, the reply with which the agent stopped."""
-    if miss.final and miss.step is not None and check.kind != "after":
-        return miss.step
+    if not _is_omission(check, miss):
+        return miss.step or 0
     at = max(len(steps) - 1 if miss.step is None else miss.step, start)
     turn = itertools.takewhile(
         lambda i: not (steps[i].kind == "user" and steps[i].turn), range(at, len(steps))

@@ -5,53 +5,14 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from skill_tdd.data import Json, Step
 from skill_tdd.logs.model import Event
 from skill_tdd.logs.records import string
+from skill_tdd.logs.traces import SkillTraces
 
 MAX_OUTPUT = 4_000
-# A shorter line, such as a heading, is as likely to be anyone's.
-_DISTINCTIVE = 20
-_MARKUP = " \t#>*-|`"
 _REMINDER = re.compile(r"(?s)\s*<system-reminder>.*?</system-reminder>")
-
-
-class SkillTraces:
-    """The skill's text, in its present version and in each that the log holds, and mentions of its name."""
-
-    def __init__(self, name: str, texts: Sequence[str]) -> None:
-        self.name = name
-        pieces = {
-            piece.strip(_MARKUP)
-            for text in texts
-            for line in text.splitlines()
-            for bare in [re.sub(r"^\s*(?:\d+[\t→.)]\s*)*(?:description:)?", "", line)]
-            for piece in (bare, *re.split(r"(?<=[.!?])\s+|\|", bare))
-        }
-        self._pieces = sorted((each for each in pieces if len(each) >= _DISTINCTIVE), key=len, reverse=True)
-        word = rf"(?:[\w-]+:)?{re.escape(name)}(?![\w-])"
-        self._folder = re.compile(rf"skills/(?:[\w.-]+/)*{word}|(?<![\w-]){word}/SKILL\.md")
-        self._invoked = re.compile(rf"(?<!\S)[/$]{word}(?!/) *|\[\${word}\]\([^)]*\) *")
-        self._named = re.compile(rf"(?i)(?<![\w-]){word}[`*\"']* skill|\bskill:? [`*\"']*{word}")
-
-    def touches(self, text: str) -> bool:
-        return bool(self._folder.search(text))
-
-    def clean(self, value: Any, *, prose: bool = False) -> Any:
-        if isinstance(value, dict):
-            return {key: self.clean(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.clean(item) for item in value]
-        if not isinstance(value, str):
-            return value
-        for piece in self._pieces:
-            value = value.replace(piece, "")
-        if prose:
-            value = self._invoked.sub("", value)
-        parts = re.split(r"(?<=\n)|(?<=[.!?] )" if prose else r"(?<=\n)", value)
-        return "".join(part for part in parts if not (self._named.search(part) or self.touches(part)))
 
 
 def resume_point(events: Sequence[Event], at: int) -> int:
@@ -84,7 +45,7 @@ def history_of(pairs: Sequence[tuple[Event, Step]], traces: SkillTraces) -> tupl
     items: list[Json] = []
     dropped: Counter[str] = Counter()
     for event, step in pairs:
-        if event.skill == traces.name or (event.kind == "tool" and traces.touches(json.dumps(event.input))):
+        if event.skill in traces.names or (event.kind == "tool" and traces.touches(json.dumps(event.input))):
             dropped["that loaded or handled the skill"] += 1
         elif event.tool == "Skill":
             dropped["that loaded another skill"] += 1
@@ -99,8 +60,10 @@ def history_of(pairs: Sequence[tuple[Event, Step]], traces: SkillTraces) -> tupl
             items += [{"tool": tool, "input": traces.clean(given)} | result for tool, given in _calls(step)]
         elif event.source == "tool" and event.text.startswith(("/", "<local-command-")):
             continue
-        elif text := traces.clean(_REMINDER.sub("", event.text), prose=True).strip():
-            items.append({event.kind: text})
+        else:
+            clean = traces.clean_request if event.kind == "user" else traces.clean_reply
+            if text := clean(_REMINDER.sub("", event.text)).strip():
+                items.append({event.kind: text})
     return items, dropped
 
 

@@ -54,6 +54,13 @@ def _head_of_atif(path: Path) -> Head | None:
     return Head(path, "atif", origin, "", atif.working_folder(data), session)
 
 
+def is_log(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(read_head(path))
+    except (InputError, OSError):
+        return False
+
+
 def read_log(path: Path) -> Log:
     return read_rest(read_head(path))
 

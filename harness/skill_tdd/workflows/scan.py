@@ -10,6 +10,7 @@ from skill_tdd.logs.conversations import Copy, conversations
 from skill_tdd.logs.findings import Violation, finding
 from skill_tdd.logs.locate import logs_at, project_logs
 from skill_tdd.logs.model import Log
+from skill_tdd.logs.privacy import Privacy
 from skill_tdd.logs.rates import Rates
 from skill_tdd.logs.rules import Rule, built_in_rules
 from skill_tdd.logs.transcript import transcript_of
@@ -62,6 +63,10 @@ def required_rules(skill: Skill) -> list[Rule]:
 def skill_names(skill: Skill) -> set[str]:
     """An agent knows it by its folder, or by the name in its frontmatter."""
     return {skill.name, skill.file.parent.name, (skill.document and skill.document.name) or skill.name}
+
+
+def privacy_for(project: Project, folder: str) -> Privacy:
+    return Privacy(folder, filter(None, (agent.api_key_env for agent in project.config.agents.values())))
 
 
 def scan(project: Project, paths: Sequence[Path], skill: Skill | None, rules: Sequence[Rule] = ()) -> Scan:

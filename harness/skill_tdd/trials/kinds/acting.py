@@ -68,7 +68,10 @@ class ActingArm(ScenarioArm):
         prepared = transcript.snapshots[0].prepared if transcript.snapshots else {}
         files = {name: text for name, text in {**start, **prepared, **changed}.items() if text is not None}
         context = CheckContext(transcript, files, (self.scenario.path.parent, self.skill.project.root))
-        return [_evaluate(check, context) for check in self.checks]
+        return [_evaluate(check, self.shown_to(check, context)) for check in self.checks]
+
+    def shown_to(self, check: Check, context: CheckContext) -> CheckContext:
+        return context
 
     def _grade_turn(
         self, so_far: Transcript, findings: list[Finding], passed_before: set[int]

@@ -1,10 +1,11 @@
 """Acting trials that go on from a scenario's `history`."""
 
+import dataclasses
 from functools import cached_property
 
 from skill_tdd.checks.past import with_past_hidden
-from skill_tdd.checks.protocol import Check
-from skill_tdd.data import Json, Transcript
+from skill_tdd.checks.protocol import Check, CheckContext
+from skill_tdd.data import Json
 from skill_tdd.recordings.recording import digest
 from skill_tdd.scenarios.history import messages_after_opening
 from skill_tdd.trials.kinds.acting import ActingArm
@@ -22,6 +23,7 @@ class ResumedArm(ActingArm):
     def test_digest(self, run: int) -> str:
         return digest([super().test_digest(run), self._past])
 
-    def shown_to(self, check: Check, transcript: Transcript) -> Transcript:
+    def shown_to(self, check: Check, context: CheckContext) -> CheckContext:
+        transcript = context.transcript
         start = max((index + 1 for index, step in enumerate(transcript.steps) if step.turn < 0), default=0)
-        return with_past_hidden(check, transcript, start)
+        return dataclasses.replace(context, transcript=with_past_hidden(check, transcript, start))
