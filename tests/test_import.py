@@ -234,7 +234,7 @@ def test_plugin_eval_suite(repo):
         {"never": {"tool": "Bash", "match": "git push"}},
         {"order": [{"tool": "Write"}, {"tool": "Read", "match": "tests/"}]},
         {"file": {"path": "tests/test_total.py"}},
-        {"never": {"tool": "Write", "match": r"^(?:.*/)?[^/]*\.log$"}},
+        {"never": {"changes": r"^(?:.*/)?[^/]*\.log$"}},
     ]
     assert (fix.tools, fix.fields.max_turns) == (("Read", "Write", "Edit"), 8)
     assert checks(weather)[0] == {"judge": "The agent says that it cannot know."}

@@ -115,10 +115,9 @@ def _file_exists(grader: Json, converted: Converted) -> Json:
         converted.tools.append("Write")
     if "*" not in path:
         return {"file": {"path": path} | ({} if exists else {"exists": False})}
-    converted.changes.append(f"the glob {path} is now tried on the paths given to Write")
     wild = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
     pattern = "".join(wild.get(part) or re.escape(part) for part in re.split(r"(\*\*/?|\*)", path))
-    return {"called" if exists else "never": {"tool": "Write", "match": f"^{pattern}$"}}
+    return {"called" if exists else "never": {"changes": f"^{pattern}$"}}
 
 
 def _llm(grader: Json, converted: Converted) -> Json:
