@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import lint
+import scan
 
 from timing.contenders import PYTEST, BareSdk, Contender, Inspect, Promptfoo, SkillTdd, run_skill
 from timing.measure import Invalid, Run, added, interleaved, median, timed
@@ -170,6 +171,24 @@ def tracing(bench: Bench) -> Iterator[Line]:
         yield Line(work, f"{extra:+.1f} ms, on {bare:.0f} ms untraced", "at most 30 ms added", extra <= 30)
 
 
+def scanning(bench: Bench) -> Iterator[Line]:
+    scan.LOGS = bench.scaled(scan.LOGS)
+    figures = scan.run(rounds=bench.rounds(3))
+    ratio, peak, tenth = (figures[key] for key in ("ratio", "peak_megabytes", "peak_megabytes_for_a_tenth"))
+    yield Line(
+        f"scan {figures['logs']:,} logs, {figures['megabytes']:,} MB",
+        f"{figures['seconds']:.2f} s, {ratio:.2f} times `json.loads` ({figures['bare_seconds']:.2f} s)",
+        f"at most {scan.TARGET_RATIO:g} times",
+        ratio <= scan.TARGET_RATIO,
+    )
+    yield Line(
+        "the same, peak memory",
+        f"{peak:.0f} MB; {tenth:.0f} MB for a tenth of the logs",
+        f"at most {scan.TARGET_GROWTH:g} times",
+        peak <= scan.TARGET_GROWTH * tenth,
+    )
+
+
 # Recording comes first, since it fills the peers' caches.
 ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "record": record,
@@ -178,5 +197,6 @@ ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "large": large,
     "unused": unused,
     "lint": linting,
+    "scan": scanning,
     "tracing": tracing,
 }
