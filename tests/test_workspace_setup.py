@@ -32,9 +32,12 @@ def test_setup_builds_a_repository_with_a_hook_and_a_remote(tmp_path, sandbox, r
     assert snapshot.commands[check].output == "Next user\nStart user\n"
 
 
-def test_a_setup_that_fails_on_any_line_stops_the_run(tmp_path, sandbox):
+@pytest.mark.parametrize(
+    "line", ["ls missing", "echo é >a && ls missing && true # é", "ls missing && echo >a"]
+)
+def test_a_setup_that_fails_on_any_line_stops_the_run(tmp_path, sandbox, line):
     with pytest.raises(RunStopped, match=r"'setup' failed with exit code 2:\nls: .*missing"):
-        act(make_stage(tmp_path, sandbox=sandbox, setup="ls missing\ntrue"))
+        act(make_stage(tmp_path, sandbox=sandbox, setup=f"{line}\ntrue"))
 
 
 def test_cd_lasts_between_calls(tmp_path, sandbox):

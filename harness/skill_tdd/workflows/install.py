@@ -15,7 +15,8 @@ from skill_tdd.errors import RunStopped, shown
 from skill_tdd.files.disk import write_atomic
 from skill_tdd.files.document import Model, check_format
 from skill_tdd.files.json_file import load_json
-from skill_tdd.files.tree import read_tree
+from skill_tdd.files.names import child
+from skill_tdd.files.tree import read_tree, unfiltered
 from skill_tdd.project import Project, Skill
 from skill_tdd.workflows.bundled import bundled_project
 from skill_tdd.workflows.run import verdict_of
@@ -124,7 +125,7 @@ def _place(source: Path, folder: Path, name: str, made: dict[str, str], copy: bo
     if copy:
         for file in read_tree(source, leave_out=agent_folders(folder.parent)):
             (target / file).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(source / file, target / file)
+            shutil.copy(child(source, file), target / file)
     else:
         target.symlink_to(link, target_is_directory=True)
     made[name] = _fingerprint(target)
@@ -144,5 +145,6 @@ def _link(source: Path, target: Path, project: Path) -> str:
 def _fingerprint(path: Path) -> str:
     if path.is_symlink():
         return f"link:{path.readlink()}"
-    files = {name: hashlib.sha256(data).hexdigest() for name, data in read_tree(path).items()}
+    # Every file counts, so that a copy to which its owner has added a `.env` is not replaced.
+    files = {name: hashlib.sha256(data).hexdigest() for name, data in unfiltered(read_tree(path)).items()}
     return f"copy:{hashlib.sha256(json.dumps(files).encode()).hexdigest()[:32]}"

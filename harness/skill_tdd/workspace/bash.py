@@ -113,6 +113,6 @@ class Shell:
 
     def _remember_folder(self) -> None:
         note = self._folders.private / "shell/folder"
-        if note.is_file() and not note.is_symlink():
+        if note.is_file() and not note.is_symlink() and note.stat().st_size < 4096:
             folder = note.read_text("utf-8", "surrogateescape").removesuffix("\n")
             self._folder = folder if folder.startswith("/") and "\0" not in folder else self._folder

@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 
+from skill_tdd.deeds.shell import simple_commands
 from skill_tdd.errors import RunStopped, shown
 from skill_tdd.text import printable
 from skill_tdd.workspace.folders import Folders
@@ -59,7 +60,7 @@ async def _run_setup(stage: Stage, folders: Folders, script: str) -> None:
     before, root = outside(), folders.private / "root"
     root.mkdir()
     sandbox = await asyncio.to_thread(Sandboxed, stage, folders)
-    done = await sandbox.run(f"set -e; {script}", stage.sandbox.timeout, root=root)
+    done = await sandbox.run(_strict(script), stage.sandbox.timeout, root=root)
     if done.exit_code:
         said = f"exit code {done.exit_code}:\n{shorten(done.text.strip(), 2_000) or '(no output)'}"
         raise RunStopped(
@@ -70,3 +71,19 @@ async def _run_setup(stage: Stage, folders: Folders, script: str) -> None:
         if path.name not in mounted and not path.is_symlink():
             path.rename(folders.top / path.name)
     folders.from_setup = sorted(path.relative_to(folders.top) for path in outside() - before)
+
+
+def _strict(script: str) -> str:
+    """`set -e` alone would go on after `a && b` when a fails, and leave the workspace half built."""
+    ends = set()
+    for command in simple_commands(script):
+        node = command.nodes[0]
+        while node.parent and node.parent.parent:
+            node = node.parent
+        in_background = node.next_sibling is not None and node.next_sibling.type == "&"
+        if command.after == "&&" and not in_background and b"<<" not in (node.text or b""):
+            ends.add(node.end_byte)
+    source = script.encode("utf-8", "replace")
+    for end in sorted(ends, reverse=True):
+        source = source[:end] + b" || exit" + source[end:]
+    return f"set -e; {source.decode()}"

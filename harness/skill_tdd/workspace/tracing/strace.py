@@ -6,7 +6,6 @@ process is still held, and the workspace can be looked at as it is at that very 
 """
 
 import dataclasses
-import fcntl
 import os
 import re
 import shutil
@@ -64,6 +63,8 @@ class Tracer:
         watcher: Watcher,
         begins_after: Callable[[Command], bool] = lambda command: False,
     ) -> None:
+        import fcntl  # Not on Windows, where no tracer is made.
+
         os.mkfifo(pipe)
         self._pipe, self._watcher, self._begins_after = pipe, watcher, begins_after
         self._reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)

@@ -16,6 +16,8 @@ from skill_tdd.workspace.tracing import inotify
 MAX_HASHED_BYTES = 16 * 1024 * 1024
 # File times come from a coarse clock, so a file this new can change again and keep them.
 CLOCK_TICK_NS = 20_000_000
+# A running command can put a pipe or a link in a file's place at any moment. Not every system has each flag.
+_CAREFULLY = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,9 +121,7 @@ class Watcher:
             if stat.S_ISLNK(status.st_mode):
                 return Path(self._top + path).readlink()
             if stat.S_ISREG(status.st_mode) and status.st_size <= MAX_HASHED_BYTES:
-                # A running command can put a pipe or a link in its place at any moment.
-                descriptor = os.open(self._top + path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
-                with os.fdopen(descriptor, "rb", buffering=0) as file:
+                with os.fdopen(os.open(self._top + path, _CAREFULLY), "rb", buffering=0) as file:
                     return hashlib.sha256(file.read(status.st_size + 1) or b"").digest()
         except OSError:
             pass
