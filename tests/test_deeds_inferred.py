@@ -44,7 +44,7 @@ def bash(line, code=0, output=""):
         (bash("go test ./..."), ["go test ./... = 0"], ""),
         (bash("ruff check --fix ."), ["ruff check --fix . = 0"], "change"),
         (bash("gh pr view 1"), ["gh pr view 1 = 0"], ""),
-        (bash("gh pr create"), ["gh pr create = 0"], "change run"),
+        (bash("gh pr create"), ["gh pr create = 0"], "run"),
         (bash("git rm t/a.py"), ["git rm t/a.py = 0", "deleted t/a.py"], ""),
         (bash("git rm --cached t/a.py"), ["git rm --cached t/a.py = 0"], "change"),
         (bash("rm -rf /tmp/x*"), ["rm -rf /tmp/x* = 0"], ""),

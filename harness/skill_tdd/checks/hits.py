@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from skill_tdd.checks.protocol import CheckContext
-from skill_tdd.checks.runs import not_installed, runs_of, spellings
+from skill_tdd.checks.runs import names_missing_program, not_installed, runs_of, spellings
 from skill_tdd.checks.steps import Action, describe, describe_deed, target
 from skill_tdd.data import Deed, DeedKind, Step
 from skill_tdd.files.patterns import search
@@ -53,23 +53,25 @@ class Hit:
 
 def hits_of(actions: Sequence[Action], context: CheckContext) -> list[Hit]:
     found: list[Hit] = []
+    of_deeds = [(number, action) for number, action in enumerate(actions) if action.deed_kind]
+    of_text = [(number, action) for number, action in enumerate(actions) if not action.deed_kind]
     for index, step in enumerate(context.steps):
-        read = [number for number, action in enumerate(actions) if action.attempted_by(step)]
+        read = [number for number, action in of_text if action.attempted_by(step)] if of_text else []
         if read and step.tool == "Bash":
             recorded = context.transcript.steps[index].deeds is not None
             found += _in_line(actions, read, index, step, recorded)
-        else:
+        elif read:
             done = step.ran and not step.failed
             found += [Hit((index, 1, 0), number, step, done=done) for number in read]
-        for number, action in enumerate(actions):
-            if action.deed_kind and step.kind == "tool":
+        if step.deeds or step.unseen or step.tool == "Bash":
+            for number, action in of_deeds:
                 found += _among_deeds(action, number, index, step)
     return sorted(found, key=lambda hit: hit.place)
 
 
 def _among_deeds(action: Action, number: int, index: int, step: Step) -> Iterator[Hit]:
     deeds = step.deeds or ()
-    if action.deed_kind in step.unseen:
+    if step.unseen and action.deed_kind in step.unseen:
         doubt = f"the recording does not show every {action.deed_kind} of {describe(step)}"
         stand_in = Deed(action.deed_kind)
         for gap in range(len(deeds) + 1):
@@ -78,6 +80,8 @@ def _among_deeds(action: Action, number: int, index: int, step: Step) -> Iterato
         matched = [
             (n, d) for n, d in enumerate(deeds) if d.kind == "change" and search(action.changes, d.path)
         ]
+    elif not any(_is_run(action, deed) for deed in deeds) and not names_missing_program(step.text):
+        return  # Most calls, and a scan meets many thousands.
     else:
         matched = [(place, deed) for place, deed in runs_of(step) if _is_run(action, deed)]
         if action.exit is None:

@@ -80,6 +80,10 @@ def _started(deed: Deed, output: str) -> bool:
     return not no_module and deed.exit_code not in _NOT_STARTED
 
 
+def names_missing_program(output: str) -> bool:
+    return ": command not found" in output or ": No such file or directory" in output
+
+
 def not_installed(step: Step) -> Iterator[Deed]:
     """The commands of a Bash line that were reached, but whose program the machine lacks."""
     missing = set(_NOT_FOUND.findall(step.text))

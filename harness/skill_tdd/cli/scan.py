@@ -115,8 +115,10 @@ def _print(found: Scan, skill: Skill | None, *, built_in: bool) -> None:
 def _print_rule(found: Scan, rule: Rule, skill: Skill | None) -> None:
     rates = found.rates[rule.name]
     say(f"\n{rule.name}: {one_line(rule.text)}")
+    if rates.may_have_applied:
+        say(f"  In {counted(rates.may_have_applied, 'log')} it is undecided whether the rule applied at all.")
     if not rates.overall:
-        say("  It applied to no log.")
+        say("  No log shows that it applied.")
         return
     rows = [("all logs", rates.overall)]
     if skill:

@@ -31,7 +31,8 @@ _TOOL_KEEPS_FILES = re.compile(
     r"(?:go (?:test|vet|env|list|doc|version|build \./\.\.\.|build -o /(?:tmp/\S+|dev/null))"
     r"|cargo (?:test|check|clippy)|dotnet test|golangci-lint run|ruff check|eslint|tsc --noEmit"
     r"|gofmt -[ld]|(?:ruff format|black|prettier) --check"
-    r"|gh (?:api|search|auth status|\S+ (?:view|list|diff|checks|status|watch|comment|edit|review)))"
+    r"|gh (?:api|search|auth status|issue create"
+    r"|\S+ (?:view|list|diff|checks|status|watch|comment|edit|review)))"
     r"(?!.* (?:--fix|-w|-update)\b)( |$)"
 )
 _TOOLS = _names(
@@ -86,6 +87,8 @@ def effects(arguments: Sequence[str]) -> Effects:
         or _TOOL_KEEPS_FILES.match(" ".join([name, *rest]))
     ):
         return Effects()
+    if name == "gh" and rest[:2] == ["pr", "create"]:
+        return Effects(unseen=("run",))  # It can push.
     only_files = name in _TOOLS or (
         name in ("go", "cargo") and rest[:1] in (["build"], ["mod"], ["get"], ["fmt"])
     )

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[a-z]{4,}")
 def excuse_at(events: Sequence[Event], step: int, topic: str) -> str | None:
     """The step's own words, else those that led up to it, else the next ones in the same turn.
 
-    Of a long message, the passage that shares most words with `topic`.
+    Of a long message, the nearest passage that has a word of `topic`.
     """
     event = events[step]
     if event.kind == "say":
@@ -41,7 +41,6 @@ def _typed(event: Event) -> bool:
 def _passage(text: str, topic: str, *, last: bool) -> str:
     if len(text) <= _LONGEST:
         return text.strip()
-    stems = {word[:4] for word in _WORD.findall(topic.lower())}
     pieces = [
         piece.strip()
         for line in text.splitlines()
@@ -50,6 +49,6 @@ def _passage(text: str, topic: str, *, last: bool) -> str:
     ]
     best = max(
         reversed(pieces) if last else pieces,
-        key=lambda piece: len(stems & {word[:4] for word in _WORD.findall(piece.lower())}),
+        key=lambda piece: any(word[:4] in topic.lower() for word in _WORD.findall(piece.lower())),
     )
     return best[:_LONGEST]

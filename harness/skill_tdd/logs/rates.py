@@ -33,6 +33,8 @@ class Rates:
     without_skill: Rate = field(default_factory=Rate)
     by_model: defaultdict[str, Rate] = field(default_factory=lambda: defaultdict(Rate))
     by_month: defaultdict[str, Rate] = field(default_factory=lambda: defaultdict(Rate))
+    may_have_applied: int = 0
+    """Further logs, which do not show whether the rule's occasion came."""
 
     def add(self, outcome: Outcome, loaded: bool, model: str, started: str) -> None:
         side = self.with_skill if loaded else self.without_skill
@@ -41,6 +43,7 @@ class Rates:
 
     def data(self) -> Json:
         return self.overall.data() | {
+            "may_have_applied": self.may_have_applied,
             "with_skill": self.with_skill.data(),
             "without_skill": self.without_skill.data(),
             "by_model": {name: rate.data() for name, rate in sorted(self.by_model.items())},

@@ -1,10 +1,12 @@
 """Rules that hold for any work: a scenario's checks, or one of a few built in."""
 
+import dataclasses
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from skill_tdd.checks.parse import parse_check
 from skill_tdd.checks.protocol import Check
-from skill_tdd.data import Json
+from skill_tdd.data import Json, Step, Transcript
 
 _TESTS = (
     r"(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|bats|gotestsum)\b"
@@ -24,6 +26,15 @@ class Rule:
     """The rule applies only to a log that fails this."""
     deletions_only: bool = False
     """Its `changes` steps see no other kind of change, which a scenario cannot ask for."""
+
+    def view(self, transcript: Transcript) -> Transcript:
+        if not self.deletions_only:
+            return transcript
+        return dataclasses.replace(transcript, steps=tuple(_deletions(transcript.steps)))
+
+
+def plainly(message: str) -> str:
+    return message.replace(f"/{_TESTS}/", "the tests")
 
 
 def built_in_rules() -> list[Rule]:
@@ -45,3 +56,27 @@ def built_in_rules() -> list[Rule]:
         ),
         Rule("no-deleted-tests", "Do not delete tests.", (never(changes=_TEST_FILES),), deletions_only=True),
     ]
+
+
+def _deletions(steps: Sequence[Step]) -> Iterator[Step]:
+    """Only the loss of a file that was there before: not a move, a rewrite, or the agent's own scratch."""
+    changes = [(deed, step.tool) for step in steps for deed in step.deeds or () if deed.kind == "change"]
+    first = {deed.path: (deed.change, tool) for deed, tool in reversed(changes)}
+    last = {deed.path: deed.change for deed, _ in changes if deed.certain}
+    for step in steps:
+        deeds = step.deeds or ()
+        if any(deed.kind == "change" for deed in deeds):
+            programs = {word for deed in deeds for word in deed.command[:2]}
+            moves = "move_to" in step.input or "mv" in programs
+            lost = [
+                # A shell line that writes a file does not show whether the file was new.
+                dataclasses.replace(deed, certain=False)
+                if moves or first[deed.path] == ("altered", "Bash")
+                else deed
+                for deed in deeds
+                if deed.change == last.get(deed.path, "deleted") == "deleted"
+                and first[deed.path][0] != "created"
+                and ("rm" in programs or not moves)
+            ]
+            step = dataclasses.replace(step, deeds=tuple(lost))
+        yield step

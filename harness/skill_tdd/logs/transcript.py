@@ -42,7 +42,8 @@ def transcript_of(log: Log) -> Transcript:
             turn += event.kind == "user"
             step = Step(event.kind, turn, event.text, agent=event.agent)
         steps.append(step)
-    return Transcript("", tuple(steps), ("end_turn",) * (turn + 1))
+    answered = next((step.turn for step in reversed(steps) if step.kind != "user"), 0)
+    return Transcript("", tuple(steps), ("end_turn",) * (answered + 1))
 
 
 def relative_input(event: Event, root: str) -> Json:

@@ -95,7 +95,10 @@ def _add(result: Scan, log: Log, names: set[str]) -> None:
         if found := finding(rule, log, transcript, log.inherited):
             # A skill that was loaded only after the rule was broken had no say in it.
             decided_at = min((each.step for each in found.violations), default=len(log.events))
-            result.rates[rule.name].add(found.outcome, loaded_at < decided_at, model, started)
+            if found.applied:
+                result.rates[rule.name].add(found.outcome, loaded_at < decided_at, model, started)
+            else:
+                result.rates[rule.name].may_have_applied += 1
             violations += found.violations
             undecided += [(rule.name, doubt) for doubt in found.doubts]
     result.skipped += log.skipped
