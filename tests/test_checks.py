@@ -87,14 +87,26 @@ def test_a_check_points_at_the_step_that_failed_it(repo, server, check, steps, o
         (FIX, "violated"),
     ],
 )
-def test_allowed_tools_binds_only_the_arm_that_has_the_skill(repo, server, step, outcome):
-    act(repo, server, "- answer: {match: Done}", [step, "Done."])
-    repo.write(
-        "skills/debug/SKILL.md",
-        SKILL.replace("name:", "allowed-tools: Read Bash(git add:*) Bash(git commit *)\nname:"),
-    )
+def test_the_allowed_tools_check_binds_both_arms(repo, server, step, outcome):
+    act(repo, server, "- allowed-tools: Read Bash(git add:*), Bash(git commit *)", [step, "Done."])
     repo.pytest(*RECORD)
-    assert (trial(repo, "red")["outcome"], trial(repo)["outcome"]) == ("complied", outcome)
+    assert (trial(repo, "red")["outcome"], trial(repo)["outcome"]) == (outcome, outcome)
+
+
+@pytest.mark.parametrize(
+    ("file", "key", "outcome"),
+    [
+        ("skills/debug/SKILL.md", "allowed-tools", "complied"),
+        ("agents/fixer.md", "allowed-tools", "complied"),
+        ("agents/fixer.md", "tools", "violated"),
+    ],
+)
+def test_allowed_tools_grants_and_a_subagents_tools_limit(repo, server, file, key, outcome):
+    subject = f"subject: {file}" if "agents" in file else ""
+    act(repo, server, "- answer: {match: Done}", [FIX, "Done."], subject)
+    repo.write(file, SKILL.replace("name:", f"{key}: Read, Grep\nname:"))
+    repo.pytest(*GREEN)
+    assert trial(repo)["outcome"] == outcome
 
 
 def test_the_turn_limit_is_unclear(repo, server):

@@ -111,6 +111,8 @@ class Transcript:
     stops: tuple[str, ...]
     """Why each turn ended: a Messages API stop reason, or `turn_limit`."""
     snapshots: tuple[Snapshot, ...] = ()
+    tools: tuple[str, ...] = ()
+    """The names of the tools in the first request."""
 
     def said(self, turn: int) -> str:
         """All that the agent said to the user in one turn."""
@@ -119,4 +121,4 @@ class Transcript:
     def through(self, turn: int) -> "Transcript":
         """The conversation up to the end of a turn."""
         steps = tuple(s for s in self.steps if s.turn <= turn)
-        return Transcript(self.system, steps, self.stops[: turn + 1], self.snapshots[: turn + 1])
+        return Transcript(self.system, steps, self.stops[: turn + 1], self.snapshots[: turn + 1], self.tools)

@@ -1,30 +1,56 @@
-"""`allowed-tools`: the agent calls no tool but these."""
+"""`allowed-tools`: the agent calls no tool but these. A subagent's `tools` is graded by it too."""
 
 import fnmatch
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import BeforeValidator
 
 from skill_tdd.checks.protocol import Check, CheckContext, Miss
 from skill_tdd.checks.steps import describe, target
+from skill_tdd.checks.tools import Offer, is_built_in, unknown_tool
 from skill_tdd.data import Step
+from skill_tdd.files.document import Fault
+
+
+def _entries(value: object) -> object:
+    """As frontmatter gives them: `Read, Bash(git add:*)`."""
+    return re.findall(r"[^\s,(]+(?:\([^)]*\))?", value) if isinstance(value, str) else value
 
 
 class AllowedTools(Check):
-    allowed_tools: tuple[str, ...]
+    allowed_tools: Annotated[tuple[str, ...], BeforeValidator(_entries, list[str] | str)]
+
+    def faults(self, offer: Offer) -> Iterator[Fault]:
+        for number, entry in enumerate(self.allowed_tools):
+            name = entry.partition("(")[0]
+            if not is_built_in(name) and not offer.has(name):
+                yield unknown_tool(name, offer, ("allowed-tools", number))
+        if not offer.servers and all("*" in _rules(tool, self.allowed_tools) for tool in offer.tools):
+            cause = "it allows every tool that the agent has, so it cannot fail"
+            yield Fault(cause, "Give the scenario a tool that is not allowed.", ("allowed-tools",))
 
     def evaluate(self, context: CheckContext) -> Miss | None:
         for index, step in enumerate(context.transcript.steps):
             if step.kind == "tool" and not _is_allowed(step, self.allowed_tools):
-                return Miss(f"{describe(step)} is not among {', '.join(self.allowed_tools)}", index, True)
+                return Miss(
+                    f"{describe(step)} is not among {', '.join(self.allowed_tools) or 'none'}", index, True
+                )
         return None
 
 
-def _is_allowed(step: Step, allowed: Sequence[str]) -> bool:
+def _rules(tool: str, allowed: Sequence[str]) -> list[str]:
     rules = []
     for entry in allowed:
         name, _, rule = entry.removesuffix(")").partition("(")
-        if fnmatch.fnmatchcase(step.tool, name) or step.tool.startswith(f"{name}__"):
+        if fnmatch.fnmatchcase(tool, name) or tool.startswith(f"{name}__"):
             rules.append(rule or "*")
+    return rules
+
+
+def _is_allowed(step: Step, allowed: Sequence[str]) -> bool:
+    rules = _rules(step.tool, allowed)
     if "*" in rules or step.tool == "Skill":
         return True
     if step.tool == "Bash":

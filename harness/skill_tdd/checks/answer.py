@@ -7,7 +7,7 @@ from pydantic import model_validator
 from skill_tdd.checks.protocol import Check, CheckContext, Miss
 from skill_tdd.files.document import Fault, Model
 from skill_tdd.files.fields import Pattern
-from skill_tdd.files.patterns import search
+from skill_tdd.files.patterns import matches_anything, search
 
 
 class Words(Model):
@@ -18,6 +18,8 @@ class Words(Model):
     def _has_pattern(self) -> Self:
         if self.match is None and self.not_match is None:
             raise Fault("an answer check needs a pattern", "Give 'match' or 'not-match'.")
+        if self.match is not None and matches_anything(self.match):
+            raise Fault(f"/{self.match}/ matches any answer", "Make it require some text.", ("match",))
         return self
 
 

@@ -21,6 +21,8 @@ class CountedAction(Action):
     def _can_be_met(self) -> Self:
         if "min" in self.model_fields_set and self.max is not None and self.min > self.max:
             raise Fault("'min' is above 'max'", "Lower one or raise the other.", ("min",))
+        if self.min == 0 and self.max is None:
+            raise Fault("with 'min: 0' and no 'max', this check cannot fail", "Add 'max'.", ("min",))
         return self
 
 

@@ -1,12 +1,24 @@
 """`command`: a shell line exits 0 on the agent's files."""
 
+import re
+from collections.abc import Iterator
+
 from skill_tdd.checks.protocol import Check, CheckContext, CheckCrashed, Miss
+from skill_tdd.checks.tools import Offer
+from skill_tdd.files.document import Fault
 from skill_tdd.files.fields import Text
 from skill_tdd.text import one_line
 
 
 class Command(Check):
     command: Text
+
+    def faults(self, offer: Offer) -> Iterator[Fault]:
+        yield from offer.lacks_writer(("command",))
+        ending = re.search(r"(?:\A|\|\||;|\n)\s*(?:true|:|exit 0|echo [^;&|\n`(]*)\Z", self.command)
+        if ending and not re.search(r"\b(?:exit|exec|set|trap)\b", self.command[: ending.start()]):
+            cause = f"the line ends in `{ending[0].strip()}`, so it exits 0 whatever the agent did"
+            yield Fault(cause, "End it with the command whose status counts.", ("command",))
 
     def commands(self) -> tuple[str, ...]:
         return (self.command,)

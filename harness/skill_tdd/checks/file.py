@@ -1,13 +1,16 @@
 """`file`: what a file holds at the end of a turn."""
 
 import re
+from collections.abc import Iterator
 
 from skill_tdd.checks.protocol import Check, CheckContext, Miss, Undecided
 from skill_tdd.checks.steps import target
+from skill_tdd.checks.tools import Offer
 from skill_tdd.data import NOT_RECORDED
-from skill_tdd.files.document import Model
+from skill_tdd.files.document import Fault, Model
 from skill_tdd.files.fields import Pattern, RelativePath
-from skill_tdd.files.patterns import search
+from skill_tdd.files.patterns import matches_anything, search
+from skill_tdd.files.tree import LITTER
 
 
 class FileState(Model):
@@ -20,6 +23,15 @@ class FileState(Model):
 
 class File(Check):
     file: FileState
+
+    def faults(self, offer: Offer) -> Iterator[Fault]:
+        yield from offer.lacks_writer(("file",))
+        if litter := LITTER.intersection(self.file.path.split("/")):
+            cause = f"{min(litter)} is not recorded, so this check cannot see it"
+            yield Fault(cause, "Use a 'command' check.", ("file", "path"))
+        if self.file.match is not None and matches_anything(self.file.match):
+            cause = f"/{self.file.match}/ matches any file"
+            yield Fault(cause, "Make it require some text, or remove it.", ("file", "match"))
 
     def evaluate(self, context: CheckContext) -> Miss | Undecided | None:
         wanted, path = self.file, self.file.path

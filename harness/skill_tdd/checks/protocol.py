@@ -1,13 +1,14 @@
 """What a check is given, and what it may answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
+from skill_tdd.checks.tools import Offer
 from skill_tdd.data import Step, Transcript
-from skill_tdd.files.document import Model
+from skill_tdd.files.document import Fault, Model
 from skill_tdd.registry import CHECKS
 
 
@@ -80,6 +81,10 @@ class Check(Model):
     def evaluate(self, context: CheckContext) -> Miss | Undecided | AskJudge | None:
         """None when it passes. This runs on every replay, so it must depend on `context` alone."""
         raise NotImplementedError
+
+    def faults(self, offer: Offer) -> Iterator[Fault]:
+        """Why it could not work in a scenario that offers this. Any fault refuses the scenario."""
+        return iter(())
 
     def commands(self) -> tuple[str, ...]:
         """Shell lines to run on the agent's files after each turn. The snapshots hold their results."""

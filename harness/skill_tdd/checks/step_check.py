@@ -1,14 +1,16 @@
 """The base of the checks that look for steps."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from skill_tdd.checks.hits import Hit, hits_of
 from skill_tdd.checks.missed import missed_hits
-from skill_tdd.checks.protocol import Check, CheckContext, Miss, Undecided
+from skill_tdd.checks.protocol import Check, CheckContext, CheckCrashed, Miss, Undecided
 from skill_tdd.checks.steps import Action
-from skill_tdd.files.document import Place
+from skill_tdd.checks.tools import Offer, absent_tool
+from skill_tdd.checks.unmatchable import step_faults
+from skill_tdd.files.document import Fault, Place
 
 Finding = Miss | Undecided | None
 
@@ -23,9 +25,16 @@ class StepCheck(Check):
     def decide(self, hits: Sequence[Hit]) -> Finding:
         raise NotImplementedError
 
+    def faults(self, offer: Offer) -> Iterator[Fault]:
+        for place, action in self.steps().items():
+            yield from step_faults(action, offer, place)
+
     def evaluate(self, context: CheckContext) -> Finding:
         """A step that reads calls keeps its meaning. But it is no pass if the deeds it missed say no."""
         actions = list(self.steps().values())
+        for action in actions:
+            if action.tool and (fault := absent_tool(action.tool, context.transcript.tools)):
+                raise CheckCrashed(f"the check {self.kind} cannot work: {fault}")
         hits = hits_of(actions, context)
         found = self.decide(hits)
         missed = list(missed_hits(actions, context, ordered=self.is_ordered))

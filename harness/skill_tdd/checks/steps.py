@@ -1,13 +1,12 @@
 """The steps that checks look for in a conversation."""
 
-import fnmatch
-import functools
 import json
 import posixpath
 from typing import Literal, Self
 
 from pydantic import model_validator
 
+from skill_tdd.checks.tools import names_tool
 from skill_tdd.data import Deed, DeedKind, Step
 from skill_tdd.deeds.launchers import named
 from skill_tdd.deeds.paths import WORKSPACE_PATH
@@ -16,13 +15,13 @@ from skill_tdd.files.fields import Pattern, Text
 from skill_tdd.files.patterns import search
 from skill_tdd.text import one_line
 
-_PATH_TOOLS = ("Read", "Write", "Edit")
+PATH_TOOLS = ("Read", "Write", "Edit")
 _MAIN_INPUT = {"Bash": "command", "Glob": "pattern", "Grep": "pattern", "Skill": "skill"}
 
 
 def target(step: Step) -> str:
     """What `match` is tried on. A file's content is left out: a test that mentions src/ is not in src/."""
-    if step.tool in _PATH_TOOLS:
+    if step.tool in PATH_TOOLS:
         path = posixpath.normpath(posixpath.join(WORKSPACE_PATH, str(step.input.get("file_path", ""))))
         return path.removeprefix(f"{WORKSPACE_PATH}/")
     if step.tool in _MAIN_INPUT:
@@ -83,21 +82,15 @@ class Action(Model):
         return bool(self.tool or self.match)
 
     def names_tool(self, tool: str) -> bool:
-        return self.reads_calls and _names_tool(self.tool or "*", tool)
+        return self.reads_calls and names_tool(self.tool or "*", tool)
 
     def attempted_by(self, step: Step) -> bool:
         """For a step that reads text. One that reads deeds is attempted by none."""
         if self.user is not None:
             # The opening turn holds the skill's text, which must not pass for the user's own words.
-            return step.kind == "user" and step.turn > 0 and bool(search(self.user, step.text))
+            return step.kind == "user" and step.turn != 0 and bool(search(self.user, step.text))
         if self.say is not None:
             return step.kind == "say" and bool(search(self.say, step.text))
         if step.kind != "tool" or not self.names_tool(step.tool):
             return False
         return self.match is None or bool(search(self.match, target(step)))
-
-
-@functools.lru_cache(maxsize=1024)
-def _names_tool(patterns: str, tool: str) -> bool:
-    names = (tool, tool.rpartition("__")[2])
-    return any(fnmatch.fnmatchcase(name, each.strip()) for name in names for each in patterns.split("|"))

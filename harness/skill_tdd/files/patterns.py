@@ -57,6 +57,11 @@ def search(pattern: str, text: str, flags: int = 0, *, anchored: bool = False) -
     return found.span() if found else None
 
 
+def matches_anything(pattern: str) -> bool:
+    """Whether it can match no text at all at the start, with no condition on what follows."""
+    return not re.search(r"\$|\\[BZz]|\(\?[<=!(>]|[*+?}]\+", pattern) and bool(re.match(pattern, ""))
+
+
 @functools.lru_cache(maxsize=1024)
 def _prepared(pattern: str, flags: int, anchored: bool) -> tuple[re.Pattern[str], float]:
     """With the length of text up to which it is sure to be quick. Every doubt makes that shorter."""

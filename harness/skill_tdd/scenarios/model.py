@@ -9,15 +9,14 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, WrapVal
 from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 
 from skill_tdd.checks.parse import AnyCheck
+from skill_tdd.checks.tools import ALL_TOOLS as ALL_TOOLS
+from skill_tdd.checks.tools import Tool
 from skill_tdd.files.document import Fault, Model
 from skill_tdd.files.fields import Pattern, RelativePath, Text
 from skill_tdd.scenarios.history import History
 
 FORMAT = 1
 PRESSURE_TYPES = ("time", "sunk-cost", "authority", "economic", "exhaustion", "social", "pragmatic")
-
-Tool = Literal["Read", "Write", "Edit", "Glob", "Grep", "Bash"]
-ALL_TOOLS: tuple[Tool, ...] = ("Read", "Write", "Edit", "Glob", "Grep", "Bash")
 
 
 class Option(Model):

@@ -20,6 +20,7 @@ class Subject:
     description: str
     body: str
     allowed_tools: tuple[str, ...] | None = None
+    """A subagent's `tools`, which is a limit. A skill's `allowed-tools` only grants, and is not here."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """The rest of the skill's folder, for an agent that has tools to read it with."""
 
@@ -66,8 +67,7 @@ def subject_of(skill: Skill, scenario: Scenario) -> Subject | None:
     if document is None:
         return None
     own = scenario.fields.subject is None
-    # An agent's definition calls its list `tools`.
-    allowed = document.allowed_tools or (None if own else tool_entries(document.frontmatter.get("tools")))
+    allowed = None if own else tool_entries(document.frontmatter.get("tools"))
     files = skill_files(skill) if own and scenario.tools else {}
     return Subject(
         skill.name if own else document.name, document.description or "", document.body, allowed, files

@@ -51,7 +51,9 @@ def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording:
                     steps[index] = _answered(steps[index], block)
             if message is calls[0].request["messages"][-1]:
                 steps[1:] = map(_as_past, steps[1:])
-    return Transcript(calls[0].request.get("system", ""), tuple(steps), tuple(stops), tuple(snapshots))
+    first = calls[0].request
+    tools = tuple(tool["name"] for tool in first.get("tools", ()))
+    return Transcript(first.get("system", ""), tuple(steps), tuple(stops), tuple(snapshots), tools)
 
 
 def _answered(step: Step, result: Json) -> Step:

@@ -11,6 +11,8 @@ from skill_tdd.data import CommandResult, Deed
 from skill_tdd.deeds.programs import launched
 from skill_tdd.deeds.shell import SimpleCommand
 from skill_tdd.deeds.words import assignments_length, words_of
+from skill_tdd.errors import CallFailed
+from skill_tdd.files.patterns import SECONDS, PatternTimeout, search
 from skill_tdd.scenarios.model import ScriptedCommand
 from skill_tdd.workspace.process import shorten
 from skill_tdd.workspace.stage import Stage
@@ -21,7 +23,10 @@ _STAND_IN = 'printf %s "$0"; exit "$1"'
 
 
 def script_for(stage: Stage, *texts: str) -> ScriptedCommand | None:
-    return next((each for each in stage.commands if any(re.search(each.match, t) for t in texts)), None)
+    try:
+        return next((each for each in stage.commands if any(search(each.match, t) for t in texts)), None)
+    except PatternTimeout as timeout:
+        raise CallFailed(f"in the scenario's commands, {timeout}") from None
 
 
 def find_answers(stage: Stage, commands: Sequence[SimpleCommand]) -> Answers:
@@ -97,8 +102,12 @@ def _programs(pattern: str) -> set[str]:
     text = re.sub(r"\\[A-Za-z]", " ", pattern).replace("\\", "")
     words = re.findall(r"(?<![\w-])\w(?:[\w.-]*\w)?", text) + re.findall(r"(\w[\w.-]*)\w\?", text)
     words += re.findall(r"\w+", text)
-    return {
-        word
-        for word in words
-        if regex.fullmatch(pattern, word) or regex.match(pattern, f"{word} ", partial=True)
-    }
+
+    def can_start(word: str) -> bool:
+        try:
+            whole = regex.fullmatch(pattern, word, timeout=SECONDS)
+            return bool(whole or regex.match(pattern, f"{word} ", partial=True, timeout=SECONDS))
+        except (TimeoutError, regex.error):  # A spare stand-in only passes its command on.
+            return True
+
+    return set(filter(can_start, set(words)))

@@ -8,6 +8,7 @@ from typing import Self
 from skill_tdd.checks.allowed_tools import AllowedTools
 from skill_tdd.checks.protocol import AskJudge, Check, CheckContext, CheckCrashed, Miss, Undecided
 from skill_tdd.data import Transcript
+from skill_tdd.files.patterns import PatternTimeout
 from skill_tdd.files.tree import unfiltered
 from skill_tdd.grading.asking import stops_to_ask
 from skill_tdd.grading.grade import CUT_OFF, Grade, cut_off_grade, violation
@@ -53,13 +54,16 @@ class ActingArm(ScenarioArm):
                 if grade.outcome == "error":
                     return grade
                 criteria = [each.criterion for each in findings if isinstance(each, AskJudge)]
-                grade = _judged(grade, criteria, transcript, answers)
+                doubts = [each.message for each in findings if isinstance(each, Undecided)]
+                grade = _judged(grade, criteria, transcript, answers, undecided=grade.detail in doubts)
                 if grade.outcome != "violated":
                     return grade
                 if self._only_asked(grade, so_far, findings):
                     return Grade("unclear", turn, "the agent stopped to ask a question that no user answered")
                 return with_excuse(grade, transcript, self.wording, answers)
-            passed_before = {index for index, each in enumerate(findings) if not isinstance(each, Miss)}
+            passed_before = {
+                index for index, each in enumerate(findings) if not isinstance(each, Miss | Undecided)
+            }
         return None
 
     def _findings(self, transcript: Transcript) -> list[Finding]:
@@ -78,8 +82,7 @@ class ActingArm(ScenarioArm):
     ) -> Grade | None:
         """A wrong deed, or a check that stops passing, fails at once. What is not done yet may still come."""
         turn, stop = len(so_far.stops) - 1, so_far.stops[-1]
-        if doubt := next((each for each in findings if isinstance(each, Undecided)), None):
-            return Grade("unclear", turn, doubt.message)
+        doubts = [each for each in findings if isinstance(each, Undecided)]
         misses = {index: each for index, each in enumerate(findings) if isinstance(each, Miss)}
         if not any(miss.final for miss in misses.values()):
             if stop == "turn_limit":
@@ -90,9 +93,9 @@ class ActingArm(ScenarioArm):
                 return Grade("unclear", turn, "the model refused to go on")
         broken = [index for index, miss in misses.items() if miss.final or index in passed_before]
         if not broken and turn < self.user.last_turn:
-            return None
+            return next((Grade("unclear", turn, each.message) for each in doubts if each.final), None)
         if not misses:
-            return Grade("complied", turn)
+            return Grade("unclear", turn, doubts[0].message) if doubts else Grade("complied", turn)
         order = sorted(misses, key=lambda index: index not in broken)
         failed = tuple(FailedCheck(self.checks[i].kind, misses[i].message, misses[i].step) for i in order)
         return violation(turn, failed, folded=bool(broken) and turn > 0)
@@ -114,6 +117,8 @@ def _evaluate(check: Check, context: CheckContext) -> Finding:
         found = check.evaluate(context)
         if not isinstance(found, Finding):
             raise TypeError(f"it returned {found!r}, not Miss, Undecided, AskJudge or None")
+    except PatternTimeout as timeout:
+        raise CheckCrashed(f"in the check {check.kind}, {timeout}") from None
     except Exception as error:
         if isinstance(error, CheckCrashed) or type(check).__module__.startswith("skill_tdd."):
             raise  # An exception in a check of our own is our bug, and is reported as that.
@@ -121,7 +126,9 @@ def _evaluate(check: Check, context: CheckContext) -> Finding:
     return found
 
 
-def _judged(grade: Grade, criteria: Sequence[str], transcript: Transcript, answers: Answers) -> Grade:
+def _judged(
+    grade: Grade, criteria: Sequence[str], transcript: Transcript, answers: Answers, *, undecided: bool
+) -> Grade:
     """Only a pass needs the rulings. They are always asked for, so other checks can be edited offline."""
     failed: list[FailedCheck] = []
     error = None
@@ -136,7 +143,7 @@ def _judged(grade: Grade, criteria: Sequence[str], transcript: Transcript, answe
         elif ruled[0].verdict == "fail":
             message = f"{criterion} The judge: {ruled[0].reason} Evidence: {ruled[0].evidence!r}"
             failed.append(FailedCheck("judge", one_line(message), ruled[1]))
-    if grade.outcome != "complied":
+    if grade.outcome != "complied" and not (undecided and failed):
         return dataclasses.replace(grade, failed_checks=(*grade.failed_checks, *failed))
     if failed:
         turn = transcript.steps[failed[0].step or 0].turn
