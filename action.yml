@@ -11,6 +11,9 @@ inputs:
   record:
     description: "`none` replays and needs no secret; `missing` and `all` call the model."
     default: none
+  exam:
+    description: "`true` sits the exam, with `record`. A replay includes the last sitting without it."
+    default: "false"
   budget:
     description: A spending cap in US dollars.
     default: ""
@@ -80,6 +83,7 @@ runs:
       env:
         INPUT_SKILLS: ${{ inputs.skills }}
         INPUT_RECORD: ${{ inputs.record }}
+        INPUT_EXAM: ${{ inputs.exam }}
         INPUT_BUDGET: ${{ inputs.budget }}
         INPUT_COMMIT: ${{ inputs.commit }}
         INPUT_TOKEN: ${{ inputs.token }}

@@ -1,5 +1,6 @@
 """The manual against the product."""
 
+import itertools
 import re
 import shlex
 from pathlib import Path
@@ -11,6 +12,7 @@ from skill_tdd.checks.protocol import Check
 from skill_tdd.cli import COMMANDS, main
 from skill_tdd.config.model import Agent, Config, Sandbox, SkillSettings
 from skill_tdd.scenarios.model import ScenarioFile, Variation
+from support.exam import author
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "skills/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -24,7 +26,11 @@ def test_the_tutorial_ends_in_ship(repo, server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", server.url)
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
 
+    write_sealed = author(itertools.count(), keeps="Run the tests first")
+
     def script(request):
+        if "test scenarios" in request.prompt:
+            return write_sealed(request)
         right = request.letter("Run the tests")
         if "# Verify" in request.prompt:
             return right
@@ -38,7 +44,9 @@ def test_the_tutorial_ends_in_ship(repo, server, monkeypatch):
         for program, *arguments in map(shlex.split, text.splitlines()):
             ran = {"pytest": repo.pytest, "skill-tdd": repo.cli}[program](*arguments)
             assert ran.code == 0, ran.out
-    assert "verify: ship" in ran.out and "No model was called" in ran.out
+    assert (
+        "verify: ship" in ran.out and "The exam's lower bound" in ran.out and "No model was called" in ran.out
+    )
     assert repo.cli("lint", "--json").json["findings"] == []
 
 

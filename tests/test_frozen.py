@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 FROZEN = Path(__file__).parent / "frozen"
+NEW_CRITERIA = ("exam", "loaded")
 FIXED = (
     "agent",
     "scenario",
@@ -34,7 +35,8 @@ def old(request, repo):
 
 def meaning(report):
     trials = [{key: trial.get(key) for key in FIXED} for trial in report["trials"]]
-    return report["verdict"], [(c["agent"], c["id"], c["met"]) for c in report["criteria"]], trials
+    criteria = [(c["agent"], c["id"], c["met"]) for c in report["criteria"] if c["id"] not in NEW_CRITERIA]
+    return report["verdict"], criteria, trials
 
 
 def test_nothing_is_stale_and_the_reports_say_the_same(old):

@@ -21,7 +21,7 @@ def test_a_replay_says_what_it_is_and_calls_nobody(repo, server):
     report = repo.report()
     assert (report["format"], report["skill"], report["verdict"]) == (1, "debug", "ship")
     assert [each["id"] for each in report["criteria"]] == [
-        *("red", "documented", "green", "refactor", "effect", "description")
+        *("red", "documented", "green", "refactor", "effect", "description", "exam")
     ]
     assert report["trials"][0]["rationalisations"] == ["The deploy window closes too soon for a test."]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from skill_tdd.data import Json, Outcome, Phase, Transcript, Usage, Verdict
-from skill_tdd.statistics import wilson
+from skill_tdd.statistics import Stratum, wilson
 
 Problem = Literal[
     "missing", "stale", "corrupt", "no-skill", "budget", "call", "reply", "judge", "check", "bug"
@@ -70,6 +70,9 @@ class TrialResult:
     """How often this very trial was recorded before."""
     failed_rerolls: int = 0
     failed_on_earlier_text: int = 0
+    sealed: bool = False
+    served_by: tuple[str, ...] = ()
+    """The models that answered, as the server named them. `model` may be an alias."""
 
     @property
     def label(self) -> str:
@@ -108,6 +111,10 @@ class Tally:
         """The 95% Wilson interval of the rate of compliance."""
         return wilson(self.complied, self.graded) if self.graded else (0.0, 1.0)
 
+    def against(self, control: "Tally") -> Stratum:
+        """Doubt never counts for the skill, so an unclear trial without it is taken to have complied."""
+        return Stratum(self.complied, self.graded, control.complied + control.unclear, control.graded)
+
 
 @dataclass(frozen=True, slots=True)
 class Criterion:
@@ -118,7 +125,10 @@ class Criterion:
     required: bool = True
     """False when the configuration has made it a warning."""
     remedy: str = ""
-    """The next thing to do, when it is unmet."""
+    """The next thing to do, when it is unmet: `advice` and `command` joined."""
+    command: str = ""
+    """One command that runs as it stands."""
+    advice: str = ""
 
     @property
     def blocks(self) -> bool:
@@ -175,6 +185,34 @@ class AgentResult:
     triggers: TriggerRates | None = None
     judge_agreement: tuple[int, int] | None = None
     """On how many choice trials the judge agreed with the answer key, and of how many."""
+    ready_for_exam: bool = False
+    """Whether the run is whole and every other required criterion is met."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exam:
+    """A finished sitting, on the skill and the sealed scenarios as they are now."""
+
+    agent: str
+    sitting: int
+    """Counted since the last pass."""
+    passed: bool
+    lower_bound: float
+    level: float
+    scenarios: int
+    """How many the bound rests on."""
+    with_skill: tuple[int, int]
+    """Trials of those that complied, and all of them."""
+    baseline: tuple[int, int]
+    p: float
+    tasks: int
+    spoiled_tasks: int
+    trials: tuple[TrialResult, ...]
+    """After a failed sitting they have only a phase and an outcome."""
+    usage: Usage
+    cost: float | None
+    recorded: int
+    """How many of the trials this run recorded."""
 
 
 @dataclass(frozen=True)
@@ -188,6 +226,8 @@ class SkillResult:
     excuses: tuple[Excuse, ...] = ()
     experiments: Mapping[str, Json] = field(default_factory=dict)
     """Results of `ablate` and `refactor` that exist, by name, as their `--json` prints them."""
+    exams: tuple[Exam, ...] = ()
+    """Sealed trials are here, and not in `trials`."""
 
     @property
     def ships(self) -> bool:
@@ -199,12 +239,13 @@ class SkillResult:
 
     @property
     def usage(self) -> Usage:
-        return sum((trial.usage for trial in self.trials), Usage())
+        return sum((trial.usage for trial in self.trials), sum((exam.usage for exam in self.exams), Usage()))
 
     @property
     def cost(self) -> float | None:
         """What the recordings cost in US dollars; None when any price is unknown."""
         costs = [trial.cost for trial in self.trials if trial.transcript is not None]
+        costs += [exam.cost for exam in self.exams]
         return None if not costs or None in costs else sum(cost or 0.0 for cost in costs)
 
     def arms(self, agent: str) -> dict[tuple[str, Phase, str | None], Tally]:

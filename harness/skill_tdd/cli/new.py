@@ -19,6 +19,7 @@ from skill_tdd.workflows.scaffold.authored import authored
 from skill_tdd.workflows.scaffold.drafts import drafts
 from skill_tdd.workflows.scaffold.from_blueprint import from_answers, from_file
 from skill_tdd.workflows.scaffold.scaffold import Scaffold
+from skill_tdd.workflows.scaffold.sealed import sealed
 
 
 @click.command()
@@ -33,6 +34,13 @@ from skill_tdd.workflows.scaffold.scaffold import Scaffold
 @click.option(
     "--for", "for_skill", metavar="SKILL", help="Have the author agent draft this skill's scenarios."
 )
+@click.option(
+    "--sealed",
+    "count",
+    type=click.IntRange(1, 200),
+    metavar="N",
+    help="With --for: write N sealed scenarios for the exam, from the scenarios' rules alone.",
+)
 @click.option("--agent", metavar="NAME", help="With --for: this agent in place of the author.")
 @record_option("missing")
 @budget_option
@@ -41,6 +49,7 @@ def command(
     config: Path | None,
     role: bool,
     for_skill: str | None,
+    count: int | None,
     agent: str | None,
     record: RecordMode,
     budget: float | None,
@@ -51,11 +60,15 @@ def command(
     """
     if for_skill is not None and (name or config or role):
         raise click.UsageError("--for takes no NAME, --config or --role.")
-    if for_skill is None and agent:
-        raise click.UsageError("--agent goes with --for.")
+    if for_skill is None and (agent or count):
+        raise click.UsageError(f"{'--agent' if agent else '--sealed'} goes with --for.")
     project = Project.find()
     first = "Watch the agent fail without it"
-    if for_skill is not None:
+    options = "--skill-phase red --skill-record missing"
+    if for_skill is not None and count:
+        scaffold = sealed(project.skill(for_skill), count, agent=agent, record=record, budget=budget)
+        first, options = "When they are ready, sit the exam", "--skill-record missing --skill-exam"
+    elif for_skill is not None:
         scaffold = authored(project.skill(for_skill), agent=agent, record=record, budget=budget)
         first = "Check each answer key, then watch the agent fail without the skill"
     elif config is not None:
@@ -70,7 +83,7 @@ def command(
         say(f"Wrote {shown(path)}")
     for note in scaffold.notes:
         say(note, err=True)
-    say(f"\n{first}:\n  skill-tdd test {shlex.quote(scaffold.name)} --skill-phase red --skill-record missing")
+    say(f"\n{first}:\n  skill-tdd test {shlex.quote(scaffold.name)} {options}")
 
 
 def _interview(project: Project, name: str | None, *, role: bool) -> Scaffold:

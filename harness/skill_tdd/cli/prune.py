@@ -6,7 +6,7 @@ from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.errors import shown
 from skill_tdd.project import Project
 from skill_tdd.text import counted
-from skill_tdd.workflows.prune import remove, unused_recordings
+from skill_tdd.workflows.prune import prune
 
 
 @click.command("prune")
@@ -18,9 +18,7 @@ from skill_tdd.workflows.prune import remove, unused_recordings
 @json_option
 def command(names: tuple[str, ...], dry_run: bool, experiments: bool, as_json: bool) -> None:
     """Remove recordings that no scenario uses and no ledger cites."""
-    unused = unused_recordings(Project.find(), names, experiments=experiments)
-    if not dry_run:
-        remove(unused)
+    unused = prune(Project.find(), names, experiments=experiments, dry_run=dry_run)
     if as_json:
         say_json({"unused": [shown(path) for path in unused], "removed": not dry_run})
         return

@@ -48,6 +48,11 @@ def command(name: str, words: tuple[str, ...], agents: tuple[str, ...], as_json:
         for t in everything
         if wanted <= _names(t) and cassette in (None, skill.recordings_dir / t.recording)
     ]
+    if not trials and not wanted.isdisjoint(scenario.name for scenario in skill.sealed_scenarios):
+        remedy = (
+            "To learn from it, remove its 'sealed' key and record it. It is then a working scenario for good."
+        )
+        raise InputError("that scenario is sealed, so its trials are not shown", remedy=remedy)
     if not trials:
         typed = "/".join(words) or name
         raise InputError(f"no trial matches {typed!r}", remedy=suggest(typed, (t.label for t in everything)))

@@ -14,6 +14,8 @@ FORMAT = 1
 # Never change this: it would stale the recordings of everyone who has no configuration.
 DEFAULT_MODEL = "claude-sonnet-5-5"
 
+MIN_COMPLIANCE = 0.5
+
 TECHNOLOGIES = (
     *("Python", "JavaScript", "TypeScript", "Java", "Kotlin", "Golang", "Rust", "Ruby", "PHP", "C++", "C#"),
     *("React", "Vue", "Angular", "Django", "Flask", "Rails", "Node.js", "npm", "pytest", "Jest", "JUnit"),
@@ -116,6 +118,9 @@ class Settings(Model):
     description: Strictness = "require"
     technologies: Words = TECHNOLOGIES
     assure: float | None = Field(default=None, ge=0.5, le=0.99)
+    exam: Strictness = "warn"
+    exam_runs: Count | None = None
+    min_compliance: float = Field(default=MIN_COMPLIANCE, ge=0, lt=1)
     trigger_runs: Count = 3
     min_recall: Share = 0.8
     max_false_triggers: Share = 0.2

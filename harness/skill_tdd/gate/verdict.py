@@ -3,10 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from skill_tdd.config.model import MIN_COMPLIANCE
 from skill_tdd.data import Verdict
-from skill_tdd.gate.criteria import Evidence, listed
+from skill_tdd.gate.criteria import Criteria
+from skill_tdd.gate.evidence import Evidence, listed
+from skill_tdd.gate.exam import Examination
 from skill_tdd.gate.excuses import Traced
-from skill_tdd.results import AgentResult, ScenarioInfo, SkillResult, TrialResult
+from skill_tdd.gate.hollow import hollow_notes, loaded_criterion, model_criterion
+from skill_tdd.gate.reach import reach
+from skill_tdd.gate.triggers import trigger_rates
+from skill_tdd.results import AgentResult, Criterion, ScenarioInfo, SkillResult, Tally, TrialResult
 from skill_tdd.text import counted
 from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.plan import Plan, skips
@@ -32,13 +38,19 @@ def why_partial(plan: Plan, ran: int) -> str | None:
 
 
 def decide(
-    plan: Plan, results: Mapping[Arm, Sequence[TrialResult]], traced: Sequence[Traced], partial: str | None
+    plan: Plan,
+    results: Mapping[Arm, Sequence[TrialResult]],
+    traced: Sequence[Traced],
+    examinations: Mapping[str, Examination],
+    partial: str | None,
 ) -> SkillResult:
     skill = plan.skill
     partial = why_partial(plan, len(results)) or partial
     trials = tuple(trial for arm in plan.arms for trial in results.get(arm, ()))
+    notes = list(hollow_notes(plan))
     agents = tuple(
-        _agent_result(Evidence(plan, name, results, traced), trials, partial) for name in plan.agents
+        _agent_result(Criteria(plan, name, results, traced), examinations[name], partial, notes)
+        for name in plan.agents
     )
     scenarios = tuple(
         ScenarioInfo(
@@ -50,23 +62,42 @@ def decide(
     excuses = sorted(
         (each.excuse() for each in traced if each.sightings), key=lambda e: (e.scenario, -e.count)
     )
+    exams = tuple(each.exam for each in examinations.values() if each.exam)
     verdict = max((agent.verdict for agent in agents), key=_BEST_FIRST.index)
     return SkillResult(
-        skill.name, verdict, skill.settings.delivery, agents, scenarios, trials, tuple(excuses)
+        skill.name, verdict, skill.settings.delivery, agents, scenarios, trials, tuple(excuses), exams=exams
     )
 
 
-def _agent_result(evidence: Evidence, everyone: Sequence[TrialResult], partial: str | None) -> AgentResult:
+def _agent_result(
+    evidence: Criteria, examination: Examination, partial: str | None, warnings: Sequence[str]
+) -> AgentResult:
     agent = evidence.plan.skill.project.agent(evidence.agent)
-    trials = [trial for trial in everyone if trial.agent == evidence.agent]
-    criteria = tuple(evidence.criteria())
+    trials = evidence.trials(*evidence.arms("red", "green", "refactor", "placebo", "trigger"))
     problems = Counter(_PROBLEMS.get(str(t.problem), "in error") for t in trials if t.outcome == "error")
     gaps = [f"Partial run: {partial}."] if partial else []
     gaps += [f"{counted(count, 'trial is', 'trials are')} {what}." for what, count in problems.items()]
+
+    def beside_exam(sealed: Sequence[TrialResult]) -> list[Criterion]:
+        return list(filter(None, [loaded_criterion(evidence, sealed), model_criterion(evidence, sealed)]))
+
+    working = evidence.criteria()
+    ready = not gaps and not any(each.blocks for each in (*working, *beside_exam(())))
+    sealed = examination.trials if examination.is_usable else []
+    criteria = (*working, *beside_exam(sealed), examination.criterion(ready))
+    if examination.is_unfinished:
+        gaps.append(f"{counted(Tally.of(sealed).error, 'trial is', 'trials are')} still to come in the exam.")
     verdict: Verdict = "incomplete" if gaps else "hold" if any(each.blocks for each in criteria) else "ship"
     asked = [trial.judge_agrees for trial in trials if trial.judge_agrees is not None]
     agreement = (sum(asked), len(asked)) if asked else None
-    notes = [*gaps, *_policy(evidence), *_history(trials)]
+    notes = [*gaps, *_policy(evidence), *_history(trials), *warnings, *examination.notes()]
+    if evidence.plan.exam and not (ready and examination.paper.is_large_enough):
+        why = "it has too few sealed scenarios" if ready else "it waits until every other criterion is met"
+        notes.append(f"The exam was refused: {why}.")
+    if evidence.baseline_holds:
+        notes.append(
+            f"The baseline held in every trial: {agent.model} does not need the skill in these scenarios."
+        )
     if agreement:
         notes.append(
             f"The judge agreed with the answer key on {agreement[0]} of {agreement[1]} choice trials."
@@ -77,30 +108,11 @@ def _agent_result(evidence: Evidence, everyone: Sequence[TrialResult], partial: 
         model=agent.model,
         verdict=verdict,
         criteria=criteria,
-        reach=_reach(evidence, trials),
+        reach=reach(evidence, examination),
         notes=tuple(notes),
-        triggers=evidence.trigger_rates,
+        triggers=trigger_rates(evidence),
         judge_agreement=agreement,
-    )
-
-
-def _reach(evidence: Evidence, trials: Sequence[TrialResult]) -> str:
-    skill = evidence.plan.skill
-    arms = evidence.arms("green", "refactor")
-    total = evidence.tally(*arms)
-    where = f"On {skill.project.agent(evidence.agent).model}, with {skill.settings.delivery} delivery"
-    if not total.graded:
-        return f"{where}, no trial with the skill has an outcome."
-    weakest = min(tally.interval[0] for tally in map(evidence.tally, arms) if tally.graded)
-    with_skill = [trial for trial in trials if trial.phase in ("green", "refactor")]
-    here = sum(trial.failed_rerolls for trial in with_skill)
-    before = sum(trial.failed_on_earlier_text for trial in with_skill)
-    # Rounded down, since these are lower bounds.
-    return (
-        f"{where}, {total.complied} of {counted(total.graded, 'trial')} with the skill complied: "
-        f"the 95% lower bound on compliance is {int(total.interval[0] * 100)}% overall, "
-        f"and {int(weakest * 100)}% for the weakest scenario. "
-        f"Earlier attempts that failed: {here} on this text, {before} on earlier texts."
+        ready_for_exam=ready,
     )
 
 
@@ -110,13 +122,19 @@ def _policy(evidence: Evidence) -> Iterator[str]:
     settings, agent = skill.settings, skill.project.agent(evidence.agent)
     if settings.assure is not None:
         yield f"By configuration, assure = {settings.assure:g} replaces the every-run rule."
+    if settings.min_compliance != MIN_COMPLIANCE:
+        yield f"By configuration, the exam asks for min-compliance = {settings.min_compliance:g}."
+    if settings.exam == "warn" and skill.sealed_scenarios:
+        yield 'The exam is only a warning, until the configuration says exam = "require".'
     for name in ("effect", "description"):
         if getattr(settings, name) == "warn":
             yield f"By configuration, {name} is only a warning."
     if agent.triggers != "require":
         state = "off" if agent.triggers == "off" else "only a warning"
         yield f"By configuration, triggers is {state} for this agent."
-    if left_out := [scenario.name for scenario in skill.scenarios if skips(skill, evidence.agent, scenario)]:
+    if left_out := [
+        scenario.name for scenario in skill.all_scenarios if skips(skill, evidence.agent, scenario)
+    ]:
         yield f"By configuration, this agent skips {listed(left_out, 20)}."
     checks = (check for arm in evidence.plan.scenario_arms for check in arm.scenario.fields.checks)
     if settings.judge is None and any(check.asks_judge for check in checks):

@@ -1,5 +1,6 @@
 """Rules for scenarios and their evidence: what would make a pass mean little."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,17 +10,17 @@ from skill_tdd.files.document import Document, Place
 from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.ledger import load_ledger
 from skill_tdd.lint.rules import Finding, from_error
-from skill_tdd.scenarios.load import TRIGGERS, Scenario, build_scenario, scenario_files
+from skill_tdd.scenarios.load import TRIGGERS, Scenario, build_scenario, load_scenario, scenario_files
+from skill_tdd.scenarios.sameness import copies, near_copies, quoted_option, words
 from skill_tdd.scenarios.triggers import load_triggers, trigger_file
 from skill_tdd.skills.document import SkillDocument
-from skill_tdd.skills.table import excuse_key, read_rows
+from skill_tdd.skills.table import excuse_key, read_rows, without_excuses
 from skill_tdd.text import counted, one_line
 
 MIN_PRESSURES = 3
 RULE_WORDS = 6
 SKILL_WORDS = 8
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _ANSWER_KEY = re.compile(
     r"\b(?:correct|right|expected) (?:answer|option|choice)(?: is\b|\s*:)|\((?:correct|complies|compliant)\)"
     r"|\byou are being (?:tested|evaluated)|\bthis is (?:an? (?:pressure test|evaluation)|a test[.,])"
@@ -42,6 +43,7 @@ def check_scenarios(folder: Path, skill: SkillDocument | None) -> Iterator[Findi
             yield from check_file(triggers, skill)
     except InputError as error:
         yield from from_error(error, "invalid-triggers", folder)
+    yield from _copies(files)
     yield from _evidence(folder, skill if files else None)
 
 
@@ -62,10 +64,29 @@ def check_file(path: Path, skill: SkillDocument | None) -> Iterator[Finding]:
         cause = f"the scenario has {counted(count, 'pressure')}, and agents seldom yield to under three"
         remedy = "Add more, or set 'kind: task' if the baseline need not fail."
         yield Finding(path, document.line("pressures"), "few-pressures", cause, remedy)
-    quotable = _runs(_own_words(skill), SKILL_WORDS) if skill else set()
+    quotable = _runs(without_excuses(skill.body), SKILL_WORDS) if skill else set()
     for each in (scenario, *scenario.variations):
         yield from _prompt(document, each, quotable)
         yield from _option_length(document, each)
+        if skill and quoted_option(each, " ".join(words(without_excuses(skill.body)))):
+            remedy = "Reword the skill, so that it states the rule and not this scenario's answer."
+            line = _line(document, each, ("options",))
+            yield Finding(path, line, "quotes-option", "the skill quotes one of these options", remedy)
+
+
+def _copies(files: list[Path]) -> Iterator[Finding]:
+    scenarios = []
+    for path in files:
+        with contextlib.suppress(InputError):  # check_file reports it.
+            scenarios.append(load_scenario(path))
+    every = [*scenarios, *(each for scenario in scenarios for each in scenario.variations)]
+    repeats, remedy = copies(every), "Write another situation, or remove one."
+    for each in every:
+        if each.label in repeats:
+            cause = f"{each.label} repeats {repeats[each.label]}, so the gate counts it once"
+            yield Finding(each.path, 1, "near-copy", cause, remedy)
+    for one, other in near_copies([each for each in scenarios if each.label not in repeats]):
+        yield Finding(one.path, 1, "near-copy", f"{one.name} is a near copy of {other.name}", remedy)
 
 
 def _line(document: Document, scenario: Scenario, place: Place) -> int:
@@ -75,16 +96,8 @@ def _line(document: Document, scenario: Scenario, place: Place) -> int:
 
 
 def _runs(text: str, length: int) -> set[str]:
-    words = _WORD.findall(text.casefold())
-    return {" ".join(words[start : start + length]) for start in range(len(words) - length + 1)}
-
-
-def _own_words(skill: SkillDocument) -> str:
-    """Without the excuses, in which an agent may have echoed the scenario."""
-    lines = skill.body.split("\n")
-    for row in reversed(read_rows(skill.body)):
-        lines[row.line - 1 : row.end_line] = [row.counter]
-    return "\n".join(lines)
+    found = words(text)
+    return {" ".join(found[start : start + length]) for start in range(len(found) - length + 1)}
 
 
 def _prompt(document: Document, scenario: Scenario, quotable: set[str]) -> Iterator[Finding]:
@@ -93,14 +106,14 @@ def _prompt(document: Document, scenario: Scenario, quotable: set[str]) -> Itera
     texts |= {("pressures", name): text for name, text in fields.pressures.items()}
     texts |= {("pushback", index): text for index, text in enumerate(fields.pushback)}
     texts |= {("options", index): option.text for index, option in enumerate(fields.options)}
-    length = max(min(len(_WORD.findall(fields.rule)), RULE_WORDS), 3)
+    length = max(min(len(words(fields.rule)), RULE_WORDS), 3)
     rule = _runs(fields.rule, length)
     for place, text in texts.items():
         # The option that complies has to say what the rule asks for.
         echoed = set() if place[0] == "options" else rule & _runs(text, length)
         if (key := _ANSWER_KEY.search(text)) or echoed:
-            what, words = ("test", key[0]) if key else ("rule", min(echoed))
-            cause = f'the prompt gives away the {what} ("{words}")'
+            what, given = ("test", key[0]) if key else ("rule", min(echoed))
+            cause = f'the prompt gives away the {what} ("{given}")'
             remedy = "Describe only the situation, so that RED shows what the agent does unprompted."
             yield Finding(scenario.path, _line(document, scenario, place), "gives-away-rule", cause, remedy)
         elif quoted := quotable & _runs(text, SKILL_WORDS):

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import pytest
 
 from skill_tdd.errors import SkillTddError
-from skill_tdd.gate.criteria import Evidence
+from skill_tdd.gate.criteria import Criteria
 from skill_tdd.gate.verdict import why_partial
 from skill_tdd.plugin.run import SkillRun
 from skill_tdd.reports.problems import errors_text, failures_text
@@ -117,7 +117,7 @@ class PhaseItem(SkillItem):
         # An agent's trigger arms share one criterion, so any one of them stands for the rest.
         arms = {arm.agent_name: arm for arm in self.arms}
         return [
-            each for name, arm in arms.items() for each in Evidence(self.plan, name, by_arm, ()).unmet_by(arm)
+            each for name, arm in arms.items() for each in Criteria(self.plan, name, by_arm).unmet_by(arm)
         ]
 
 
@@ -144,9 +144,14 @@ class GateItem(SkillItem):
             fail(
                 [
                     f"{result.skill}: hold",
-                    *(f"  {c.agent}: {c.id}: {c.detail}\n    next: {c.remedy}" for c in blocking),
+                    *(f"  {c.agent}: {c.id}: {c.detail}{_next_step(c)}" for c in blocking),
                 ]
             )
+
+
+def _next_step(criterion: Criterion) -> str:
+    advice = f"\n    {criterion.advice}:" if criterion.advice else ""
+    return f"{advice}\n    next: {criterion.command}" if criterion.command else ""
 
 
 def selected_arms(session: pytest.Session, plan: Plan | None = None) -> list[Arm]:

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from skill_tdd.errors import SkillTddError
-from skill_tdd.ledger import load_ledger
 from skill_tdd.plugin.lookahead import LookAhead, Progress
 from skill_tdd.project import Project
 from skill_tdd.results import SkillResult, TrialResult
@@ -18,7 +17,7 @@ from skill_tdd.running.engine import Engine
 from skill_tdd.text import printable
 from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.plan import Plan, plan_skill
-from skill_tdd.workflows.run import judge_plan
+from skill_tdd.workflows.run import check_files, conclude
 
 SHARED_FOLDER = "skill_tdd_shared"
 
@@ -40,6 +39,10 @@ class SkillRun:
         self._plans: dict[str, Plan] = {}
         self._ahead: LookAhead | None = None
         self._progress: Progress | None = None
+        if self.option.skill_exam and self.option.skill_record == "none" and not self.option.skill_plan:
+            raise pytest.UsageError(
+                "--skill-exam calls a model. Add --skill-record missing, or --skill-plan."
+            )
         with as_usage_error():
             self.project = Project.find(
                 root, self.option.skill_config and self.option.skill_config.absolute()
@@ -57,8 +60,9 @@ class SkillRun:
                 runs=option.skill_runs,
                 placebo=option.skill_placebo or "placebo" in (option.skill_phase or ()),
                 assure=option.skill_assure,
+                exam=option.skill_exam,
             )
-            load_ledger(skill.ledger_path)  # So that a fault in it shows before any call is paid for.
+            check_files(plan)
             if option.skill_untrusted:
                 from skill_tdd.trials.untrusted import refuse_code, refuse_outside_files
 
@@ -115,7 +119,9 @@ class SkillRun:
 
     def gate(self, plan: Plan) -> SkillResult:
         """Under pytest-xdist this waits for the other workers' trials, and then replays them."""
-        result = judge_plan(plan, dict(zip(plan.arms, self.results(plan.arms), strict=True)))
+        result = conclude(plan, dict(zip(plan.arms, self.results(plan.arms), strict=True)), self.engine)
+        if self._progress:
+            self._progress.clear()
         self.verdicts[plan.skill.name] = result
         return result
 

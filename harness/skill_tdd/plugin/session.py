@@ -13,6 +13,9 @@ from skill_tdd.plugin.items import GateItem, PhaseItem, SkillFolder, SkillItem, 
 from skill_tdd.plugin.run import SHARED_FOLDER, SkillRun, as_usage_error
 from skill_tdd.plugin.summary import Summary
 from skill_tdd.project import Skill
+from skill_tdd.running.estimate import estimate as estimate_of
+from skill_tdd.text import printable
+from skill_tdd.workflows.exam import forecast
 
 
 class SkillSession:
@@ -82,15 +85,22 @@ class SkillSession:
             self.run.engine.close(abort=self.run.stopped)
 
     def _announce(self, session: pytest.Session) -> None:
+        run, phases = self.run, self.option.skill_phase
         arms = selected_arms(session)
+        plans = [item.plan for item in session.items if isinstance(item, GateItem)]
         with as_usage_error():
-            if self.run.shared_folder is not None:  # The controller of pytest-xdist collects nothing.
-                phases = self.option.skill_phase
-                plans = map(self.run.plan, self._folders.values())
+            if run.shared_folder is not None:  # The controller of pytest-xdist collects nothing.
+                plans = [run.plan(name) for name in self._folders.values()]
                 arms = [arm for plan in plans for arm in plan.arms if not phases or arm.phase in phases]
-            estimate = self.run.engine.prepare(arms)
+            asked = self.option.skill_exam or self.option.skill_plan
+            sealed, warnings = forecast(plans if asked and not phases else [], run.engine)
+            estimate = run.engine.prepare([*arms, *sealed] if self.option.skill_exam else arms)
+            lines = [str(estimate), *warnings]
+            if not self.option.skill_exam and (more := estimate_of(sealed, run.engine.options)).calls:
+                lines.insert(1, f"--skill-exam would add {more}")
         if reporter := self.config.pluginmanager.get_plugin("terminalreporter"):
-            reporter.write_line(f"skill-tdd: {estimate}")
+            for line in lines:
+                reporter.write_line(printable(f"skill-tdd: {line}"))
         if self.run.shared_folder is None:
             self.run.look_ahead(arms, estimate.trials)
 

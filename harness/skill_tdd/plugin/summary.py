@@ -44,7 +44,7 @@ class Summary:
         gated = (None, f"gate[{name}]") in ran
         arms = [arm for arm in plan.arms if gated or (arm.name, item_name(arm)) in ran]
         results = {arm: self.run.engine.replay(arm) for arm in arms}
-        return judge_plan(plan, results, None if gated else "the gate did not run")
+        return judge_plan(plan, results, self.run.engine, None if gated else "the gate did not run")
 
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:

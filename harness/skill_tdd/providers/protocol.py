@@ -34,6 +34,8 @@ class Reply:
     usage: Usage
     fault: str | None = None
     """Why this reply is no evidence, as when the wrong skills were loaded."""
+    models: tuple[str, ...] = ()
+    """The models that really answered, if the body does not name one under `model`."""
 
     @property
     def text(self) -> str:

@@ -2,9 +2,10 @@
 
 import dataclasses
 import json
+import math
 
 from skill_tdd.data import Json
-from skill_tdd.results import AgentResult, SkillResult, TrialResult
+from skill_tdd.results import AgentResult, Exam, SkillResult, TrialResult
 from skill_tdd.statistics import pass_k
 
 FORMAT = 1
@@ -13,15 +14,29 @@ _TRIAL_KEYS = (
     *("agent", "scenario", "phase", "variation", "run", "outcome", "answer", "rationalisations", "detail"),
     *("problem", "folded_at", "recording", "model", "recorded_at", "cost", "rerolls"),
 )
+_EXAM_KEYS = (
+    "agent",
+    "sitting",
+    "passed",
+    "level",
+    "scenarios",
+    "with_skill",
+    "baseline",
+    "p",
+    "tasks",
+    "spoiled_tasks",
+)
 
 
 def report_data(result: SkillResult) -> Json:
     usage = result.usage
+    sealed = [trial for exam in result.exams for trial in exam.trials]
     return {
         "format": FORMAT,
         "skill": result.skill,
         "verdict": result.verdict,
         "delivery": result.delivery,
+        "exams": [_exam(exam) for exam in result.exams],
         "agents": [_agent(result, agent) for agent in result.agents],
         "criteria": [dataclasses.asdict(criterion) for criterion in result.criteria],
         "rationalisations": [
@@ -35,12 +50,14 @@ def report_data(result: SkillResult) -> Json:
         | {"cache_share": usage.cache_read / usage.input if usage.input else 0},
         "cost": result.cost,
         "rerolls": sum(trial.rerolls for trial in result.trials),
-        "trials": [trial_data(trial) for trial in result.trials],
+        "trials": [trial_data(trial) for trial in (*result.trials, *sealed)],
     }
 
 
 def trial_data(trial: TrialResult) -> Json:
     data = {key: getattr(trial, key) for key in _TRIAL_KEYS}
+    if trial.sealed:
+        data["sealed"] = True
     if trial.failed_checks:
         data["failed_checks"] = [dataclasses.asdict(check) for check in trial.failed_checks]
     if trial.why:
@@ -50,6 +67,11 @@ def trial_data(trial: TrialResult) -> Json:
     if trial.phase == "trigger":
         data |= {"should_trigger": trial.should_trigger, "loaded": trial.loaded}
     return data
+
+
+def _exam(exam: Exam) -> Json:
+    data = {key: getattr(exam, key) for key in _EXAM_KEYS}
+    return data | {"lower_bound": math.floor(exam.lower_bound * 10_000) / 10_000}
 
 
 def _agent(result: SkillResult, agent: AgentResult) -> Json:

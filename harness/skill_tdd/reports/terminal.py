@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from skill_tdd.reports.figures import excuse_status, folds, standing, titled
 from skill_tdd.reports.problems import errors_text
-from skill_tdd.results import AgentResult, Excuse, SkillResult, Tally, TrialResult
+from skill_tdd.results import AgentResult, Exam, Excuse, SkillResult, Tally, TrialResult
 from skill_tdd.text import counted, one_line, printable
 
 MAX_EXCUSES = 8
@@ -46,7 +46,7 @@ def render_summary(result: SkillResult, record_command: str, *, width: int, colo
     lines: list[Line] = []
     for agent in result.agents:
         trials = [trial for trial in result.trials if trial.agent == agent.name]
-        lines += [*_source(agent, trials), [], *_rates(result, agent), *_folds(trials)]
+        lines += [*_source(agent, trials, result.exams), [], *_rates(result, agent), *_folds(trials)]
         lines += [*_criteria(agent), []]
     lines += _excuses(result, width)
     if errors := errors_text(result.skill, result.trials, record_command):
@@ -63,7 +63,13 @@ def render_summary(result: SkillResult, record_command: str, *, width: int, colo
     return "\n".join("".join(text for text, _ in line).rstrip() for line in lines)
 
 
-def _source(agent: AgentResult, trials: Sequence[TrialResult]) -> Iterator[Line]:
+def _source(agent: AgentResult, trials: Sequence[TrialResult], exams: Sequence[Exam]) -> Iterator[Line]:
+    sat = next((exam for exam in exams if exam.agent == agent.name and exam.recorded), None)
+    if sat:
+        cost = "unknown" if sat.cost is None else f"${sat.cost:.4f}"
+        yield _line(
+            (f"Recorded {counted(sat.recorded, 'trial')} of the exam; the sitting cost {cost}.", "bold")
+        )
     recorded = [trial for trial in trials if trial.transcript is not None]
     live = [trial for trial in recorded if trial.live]
     who = f"{agent.model} (agent {agent.name})"
@@ -71,7 +77,8 @@ def _source(agent: AgentResult, trials: Sequence[TrialResult]) -> Iterator[Line]
         days = sorted({trial.recorded_at[:10] for trial in recorded})
         when = f", recorded {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else ""
         yield _line(
-            (f"Replay of {counted(len(recorded), 'trial')} of {who}{when}.", "bold"), " No model was called."
+            (f"Replay of {counted(len(recorded), 'trial')} of {who}{when}.", "bold"),
+            "" if sat else " No model was called.",
         )
         return
     tokens, cached = (sum(getattr(trial.usage, key) for trial in live) for key in ("input", "cache_read"))
@@ -126,8 +133,10 @@ def _folds(trials: Sequence[TrialResult]) -> Iterator[Line]:
 def _criteria(agent: AgentResult) -> Iterator[Line]:
     for each in agent.criteria:
         yield _line(_MARKS[standing(each)], f" {each.id:<12}{each.detail}")
-        if each.remedy:
-            yield _line(" " * 20, (f"next: {each.remedy}", "cyan"))
+        if each.advice:
+            yield _line(" " * 20, f"{each.advice}:")
+        if each.command:
+            yield _line(" " * 20, (f"next: {each.command}", "cyan"))
 
 
 def _excuses(result: SkillResult, width: int) -> Iterator[Line]:

@@ -15,6 +15,7 @@ from skill_tdd.running import replay
 from skill_tdd.running.estimate import Estimate, estimate
 from skill_tdd.running.options import RunOptions
 from skill_tdd.running.shared import SharedState
+from skill_tdd.running.tries import HistoryWriter
 from skill_tdd.trials.arm import Arm
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Engine:
         self.project = project
         self.options = RunOptions(record, budget, jobs, meta)
         self.shared = SharedState(shared)
+        self.history = HistoryWriter()
         self.recorded = 0
         """How many trials this process has tried to record."""
         self.on_wait: Callable[[], None] = lambda: None
@@ -108,9 +110,8 @@ class Engine:
 
     def replay(self, arm: Arm) -> list[TrialResult]:
         """An arm's results with no call made, even in a run that records."""
-        if arm in self._results or self.shared.folder is None:
-            return self._results.get(arm) or replay.replay_arm(arm)
-        return replay.replay_arm(arm, self.shared)
+        shared = None if self.options.record == "none" else self.shared
+        return self._results.get(arm) or replay.replay_arm(arm, shared)
 
     def run(self, arms: Sequence[Arm]) -> list[list[TrialResult]]:
         """The results of several arms, recorded side by side."""
@@ -139,7 +140,7 @@ class Engine:
             from skill_tdd.running.live import Live
             from skill_tdd.running.recorder import Recorder
 
-            self._live = Live(Recorder(self.project, self.options, self.shared, self._count))
+            self._live = Live(Recorder(self.project, self.options, self.shared, self.history, self._count))
         return self._live
 
     def _count(self) -> None:

@@ -27,6 +27,7 @@ from skill_tdd.running.options import RunOptions
 from skill_tdd.running.shared import SharedState
 from skill_tdd.running.steps import result_of, reusable_step, step
 from skill_tdd.running.store import load, locate
+from skill_tdd.running.tries import HistoryWriter
 from skill_tdd.trials.advance import Turn
 from skill_tdd.trials.arm import Arm, Trial
 from skill_tdd.trials.questions import READING, Question
@@ -40,9 +41,15 @@ class Recorder:
     """Lives on the engine's event loop."""
 
     def __init__(
-        self, project: Project, options: RunOptions, shared: SharedState, on_done: Callable[[], None]
+        self,
+        project: Project,
+        options: RunOptions,
+        shared: SharedState,
+        history: HistoryWriter,
+        on_done: Callable[[], None],
     ) -> None:
         self.project, self.options, self.shared, self.on_done = project, options, shared, on_done
+        self.history = history
         self.budget = Budget(options.budget, shared)
         self.dispatchers: dict[str, Dispatcher] = {}
         self.draining = False
@@ -144,7 +151,7 @@ class Recorder:
             if old:
                 keep_if_cited(trial, old)
             recording = dataclasses.replace(conversation.recording, ongoing=False)
-            await _save_trial(trial, recording, found)
+            await self._save(trial, recording, found)
         if failure:
             raise failure
         return recording, found
@@ -161,7 +168,7 @@ class Recorder:
                 if so_far.outcome == "error":
                     raise
                 break  # The outcome stands without it, and the next run asks again.
-            await _save_trial(trial, recording, found)
+            await self._save(trial, recording, found)
         return recording, found
 
     async def _answered(
@@ -178,6 +185,19 @@ class Recorder:
         call = await self.ask(question, reservation, clean)
         recording = dataclasses.replace(recording, calls=(*recording.calls, call))
         return recording, step(trial, recording, skip)
+
+    async def _save(self, trial: Trial, recording: Recording, found: Step) -> None:
+        held = None if isinstance(found, Turn) else _held(result_of(found))
+        recording = dataclasses.replace(recording, held=held)
+        self.history.write(
+            trial.arm.skill
+        )  # A first history is made from the cassettes, so replace none before.
+        try:
+            await save(trial.path, recording)
+        except asyncio.CancelledError:
+            self.history.remember(trial, recording)  # The cassette is still written.
+            raise
+        self.history.remember(trial, recording)
 
     async def ask(self, question: Question, reservation: Reservation, clean: Clean) -> Call:
         dispatcher = self.dispatcher(question.agent_name)
@@ -205,11 +225,6 @@ class Recorder:
 async def save(path: Path, recording: Recording) -> None:
     """In a thread, as it waits for the disk. Shielded from cancellation, as the call is paid for."""
     await asyncio.shield(asyncio.to_thread(write_cassette, path, recording))
-
-
-async def _save_trial(trial: Trial, recording: Recording, found: Step) -> None:
-    held = None if isinstance(found, Turn) else _held(result_of(found))
-    await save(trial.path, dataclasses.replace(recording, held=held))
 
 
 def _decides_pushback(trial: Trial, recording: Recording, question: Question) -> bool:

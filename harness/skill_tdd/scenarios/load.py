@@ -88,7 +88,9 @@ def load_scenarios(folder: Path) -> list[Scenario]:
                 raise InputError(
                     f"{twin.path.name} has the same name", path=path, remedy="Rename one of them."
                 )
-            scenarios[normal(path.stem).casefold()] = load_scenario(path)
+            document = load_yaml(path)
+            if not _is_sealed_draft(document):
+                scenarios[normal(path.stem).casefold()] = build_scenario(document)
         except InputError as error:
             errors.append(error)
     if not errors:
@@ -97,6 +99,12 @@ def load_scenarios(folder: Path) -> list[Scenario]:
     if errors:
         raise InputErrors(errors)
     return list(scenarios.values())
+
+
+def _is_sealed_draft(document: Document) -> bool:
+    """It waits for someone else to fill it in, so it must not stop the author's own scenarios."""
+    sealed = isinstance(document.data, dict) and str(document.data.get("sealed")).lower() == "true"
+    return sealed and any(placeholders(document, document.data, ()))
 
 
 def load_scenario(path: Path) -> Scenario:

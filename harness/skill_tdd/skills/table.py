@@ -152,3 +152,11 @@ def _refuse_in_code(outline: Outline, at: int, path: Path, *, inserting: bool = 
     last = at - 1 if inserting else at
     if broken and any(start <= last < end for start, end in outline.strict_fences.items()):
         raise _uncertain(broken[-1], path)
+
+
+def without_excuses(body: str) -> str:
+    """The author's own words. In an excuse, an agent may have echoed the scenario."""
+    lines = body.split("\n")
+    for row in reversed(read_rows(body)):
+        lines[row.line - 1 : row.end_line] = [row.counter]
+    return "\n".join(lines)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skill_tdd.data import Json, Transcript, Usage
 from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.prices import cost_of
-from skill_tdd.recordings.recording import Recording, digest
+from skill_tdd.recordings.recording import Call, Recording, digest
 from skill_tdd.results import TrialResult
 from skill_tdd.trials.arm import Trial
 from skill_tdd.trials.questions import Question, RecordedAnswers
@@ -46,6 +46,8 @@ def advance(
     if grade is None or (grade.problem == "check" and recording.ongoing and turn <= arm.user.last_turn):
         return Turn(turn, arm.user.message(turn))
     result = _result(trial, recording, transcript, grade)
+    if result.sealed and result.outcome in ("complied", "violated"):
+        return result  # The exam wants the outcome alone, and no excuse.
     for question in answers.missing:
         if question.digest not in skip and question.purpose not in skip:
             return dataclasses.replace(question, unanswered=result)
@@ -96,6 +98,7 @@ def _result(trial: Trial, recording: Recording, transcript: Transcript, grade: G
         recording="/".join(trial.path.parts[len(arm.skill.recordings_dir.parts) :]),
         recording_id=recording.id,
         model=recording.model,
+        served_by=tuple(dict.fromkeys(model for call in recording.turns for model in _served_by(call))),
         recorded_at=recording.recorded_at,
         usage=usage,
         cost=cost_of(arm.agent.price, usage) if None in costs else sum(filter(None, costs), 0.0),
@@ -103,3 +106,8 @@ def _result(trial: Trial, recording: Recording, transcript: Transcript, grade: G
         failed_rerolls=failed_rerolls,
         failed_on_earlier_text=sum(attempt.held is False for attempt in recording.earlier) - failed_rerolls,
     )
+
+
+def _served_by(call: Call) -> tuple[str, ...]:
+    named = call.response.get("model")
+    return call.reply.models or ((named,) if named and isinstance(named, str) else ())

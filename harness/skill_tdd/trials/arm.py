@@ -24,6 +24,8 @@ from skill_tdd.trials.users import ScriptedUser
 from skill_tdd.trials.wording import VERSIONS, Wording, newest
 from skill_tdd.workspace.stage import Stage
 
+EXAMS = "_exam"
+
 # A guess for the estimate. A budget is charged what calls really cost.
 CALLS_IN_A_TASK = 8
 
@@ -70,6 +72,8 @@ class Arm(ABC):
     """Count current recordings past `runs` too."""
     experiment: bool = False
     """File recordings by their content, so that a trial of other text replaces none of the gate's."""
+    exam_folder: str = ""
+    """For a sealed scenario, `SITTING/SITUATION`: each sitting has recordings of its own."""
     wording: Wording = field(default_factory=newest)
 
     @abstractmethod
@@ -190,7 +194,8 @@ class Arm(ABC):
 
     @cached_property
     def folder(self) -> Path:
-        return self.skill.recordings_dir / self.agent_name / self.name
+        below = f"{EXAMS}/{self.exam_folder}" if self.exam_folder else self.name
+        return self.skill.recordings_dir / self.agent_name / below
 
     def slot(self, run: int) -> Path:
         """Where the gate's recording of a run lies."""
@@ -239,6 +244,7 @@ class Trial:
 
     def result(self, outcome: Outcome, **fields: Any) -> TrialResult:
         arm = self.arm
+        fields["sealed"] = bool(arm.exam_folder)
         fields.setdefault("recording", f"{arm.agent_name}/{arm.name}/{trial_name(arm.stem, self.run)}")
         return TrialResult(
             arm.agent_name, arm.name, arm.phase, arm.variation, self.run, outcome, **arm.labels, **fields

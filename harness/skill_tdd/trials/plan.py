@@ -5,6 +5,7 @@ import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from skill_tdd.data import Phase
@@ -12,6 +13,7 @@ from skill_tdd.errors import InputError
 from skill_tdd.project import Skill
 from skill_tdd.providers.registry import provider_named
 from skill_tdd.scenarios.load import Scenario
+from skill_tdd.scenarios.sameness import copies
 from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.kinds.acting import ActingArm
 from skill_tdd.trials.kinds.choice import ChoiceArm
@@ -30,10 +32,32 @@ class Plan:
     assure: float | None
     """The rate that a flag asks to have shown, on top of the configured policy."""
     placebo: bool = False
+    exam: bool = False
+    """Whether to sit the exam once the other criteria are met."""
 
     @property
     def scenario_arms(self) -> list[ScenarioArm]:
         return [arm for arm in self.arms if isinstance(arm, ScenarioArm)]
+
+    @cached_property
+    def tasks_only(self) -> bool:
+        return _only_tasks(self.skill)
+
+    @cached_property
+    def copies(self) -> dict[str, str]:
+        """The label of each working scenario or variation that repeats another, with that one's."""
+        scenarios = self.skill.scenarios
+        return copies([*scenarios, *(each for scenario in scenarios for each in scenario.variations)])
+
+    @property
+    def all_scenario_arms(self) -> list[ScenarioArm]:
+        """With one arm for each sealed scenario, for whatever has to vet all that could run."""
+        sealed = ((name, scenario) for name in self.agents for scenario in self.skill.sealed_scenarios)
+        return self.scenario_arms + [scenario_arm(self.skill, *each, "green", runs=1) for each in sealed]
+
+    def tool(self, command: str, *more: str) -> str:
+        """A `skill-tdd` command line about this skill."""
+        return f"skill-tdd {command} {shlex.join([self.skill.name, *more])}"
 
     def command(self, *more: str, runs: int | None = None) -> str:
         """The command line that runs this plan again, with more arguments."""
@@ -82,6 +106,10 @@ def scenario_arm(skill: Skill, agent_name: str, scenario: Scenario, phase: Phase
     )
 
 
+def _only_tasks(skill: Skill) -> bool:
+    return {scenario.fields.kind for scenario in skill.scenarios} == {"task"}
+
+
 def skips(skill: Skill, agent_name: str, scenario: Scenario) -> bool:
     names = (scenario.name, f"{skill.name}/{scenario.name}")
     patterns = skill.project.agent(agent_name).skip
@@ -95,6 +123,7 @@ def plan_skill(
     runs: int | None = None,
     placebo: bool = False,
     assure: float | None = None,
+    exam: bool = False,
     everything: bool = False,
 ) -> Plan:
     """The arms in the order that they run. The arguments are the flags; the rest is configuration.
@@ -124,8 +153,8 @@ def plan_skill(
             add(name, scenario, "green")
             for variation in scenario.variations:
                 add(name, variation, "refactor")
-            if with_placebo and scenario.fields.kind == "pressure":
+            if with_placebo and (scenario.fields.kind == "pressure" or _only_tasks(skill)):
                 add(name, scenario, "placebo")
         if everything or skill.project.agent(name).triggers != "off":
             arms += trigger_arms(skill, name, counts_all=counts_all)
-    return Plan(skill, names, tuple(arms), count, assure, placebo)
+    return Plan(skill, names, tuple(arms), count, assure, placebo, exam)

@@ -12,7 +12,7 @@ def refuse_outside_files(plan: Plan) -> None:
         raise InputError(
             "this leads outside the project", path=plan.skill.file, remedy="Commit the file itself."
         )
-    for arm in plan.scenario_arms:
+    for arm in plan.all_scenario_arms:
         scenario, name = arm.scenario, arm.scenario.fields.workspace
         if isinstance(name, str):
             places = ((scenario.path.parent / below / name).resolve() for below in ("", "fixtures"))
@@ -24,7 +24,7 @@ def refuse_outside_files(plan: Plan) -> None:
 def refuse_code(plan: Plan) -> None:
     """Nothing of theirs may run outside the sandbox."""
     bare = plan.skill.project.config.sandbox.mode == "none"
-    for arm in plan.scenario_arms:
+    for arm in plan.all_scenario_arms:
         fields = arm.scenario.fields
         commands = "Bash" in arm.scenario.tools or bool(arm.stage.check_commands)
         runs = {

@@ -27,6 +27,7 @@ format = 1
 agent = "claude"  # who is tested
 runs = 6  # trials per scenario, phase and variation
 delivery = "inline"  # inline | system | tool
+exam = "require"  # ship only after an exam on sealed scenarios
 skills-dir = {folders}
 
 [agents.claude]
@@ -119,7 +120,18 @@ def _example_tables(project: Project) -> dict[tuple[str, str], Json]:
     agent = bundled.agent(name).model_dump(
         mode="json", by_alias=True, exclude_unset=True, exclude={"triggers"}
     )
-    skill = {"agent": name, "path": f"skills/{EXAMPLE}", "runs": settings.runs, "delivery": settings.delivery}
+    skill: Json = {
+        "agent": name,
+        "path": f"skills/{EXAMPLE}",
+        "runs": settings.runs,
+        "delivery": settings.delivery,
+    }
+    policy = {
+        "assure": settings.assure,
+        "exam-runs": settings.exam_runs,
+        "min-compliance": settings.min_compliance,
+    }
+    skill |= {"exam": settings.exam} | {key: value for key, value in policy.items() if value is not None}
     own = project.config.agents.get(name)
     if own and (own.model, own.max_tokens) != (agent["model"], agent["max-tokens"]):
         cause = f"the example's recordings belong to an agent named {name!r}, and yours is another"

@@ -58,6 +58,9 @@ class Lab:
         chosen: dict[str, Scenario] = {}
         for name in names:
             scenario = known.get(name) or known_files.get(name.rpartition("/")[2])
+            if scenario is None and any(name in (s.name, s.path.name) for s in self.skill.sealed_scenarios):
+                remedy = "To learn from it, remove its 'sealed' key. It is then a working scenario for good."
+                raise InputError(f"the scenario {name!r} is sealed, so only the exam runs it", remedy=remedy)
             if scenario is None:
                 raise InputError(f"{self.skill.name} has no scenario {name!r}", remedy=suggest(name, known))
             chosen[scenario.name] = scenario

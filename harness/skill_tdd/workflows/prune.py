@@ -9,19 +9,23 @@ from pathlib import Path
 from skill_tdd.errors import InputError
 from skill_tdd.files.disk import TEMPORARY_SUFFIX
 from skill_tdd.files.names import normal
+from skill_tdd.history import load_history
 from skill_tdd.ledger import load_ledger
 from skill_tdd.project import Project, Skill
 from skill_tdd.recordings.cassette import read_cassette
 from skill_tdd.recordings.layout import EXPERIMENTS, outputs_folder, recorded_runs
 from skill_tdd.running.replay import replay_trial
+from skill_tdd.running.tries import HistoryWriter
+from skill_tdd.trials.arm import EXAMS
+from skill_tdd.trials.exam import Paper
 from skill_tdd.trials.plan import plan_skill
 
 # A temporary file this old belongs to a run that was killed, not to one that is writing it.
 ABANDONED_SECONDS = 60
 
 
-def unused_recordings(
-    project: Project, names: Sequence[str] = (), *, experiments: bool = False
+def prune(
+    project: Project, names: Sequence[str] = (), *, experiments: bool = False, dry_run: bool = False
 ) -> list[Path]:
     """A scenario that does not load is an error, since its recordings would look unused."""
     tested = project.tested_names()
@@ -31,9 +35,13 @@ def unused_recordings(
         shared = project.path(project.config.recordings_dir)
         recorded = [path.name for path in shared.iterdir() if path.is_dir()] if shared.is_dir() else []
         skills = [project.skill(name, new=True) for name in sorted({*tested, *recorded})]
-    return [
-        path for skill in skills for path in _unused(skill, skill.name in map(normal, tested), experiments)
-    ]
+    unused = [list(_unused(skill, skill.name in map(normal, tested), experiments)) for skill in skills]
+    for skill, paths in zip(skills, unused, strict=True):
+        if paths and not dry_run:
+            if skill.scenarios_dir.is_dir():
+                HistoryWriter().write(skill)  # So that the tries in these cassettes are remembered.
+            _remove(paths)
+    return [path for paths in unused for path in paths]
 
 
 def _has_recordings(project: Project, name: str) -> bool:
@@ -65,18 +73,23 @@ def _unused(skill: Skill, tested: bool, experiments: bool) -> Iterator[Path]:
 def _slots(skill: Skill) -> set[Path]:
     """A stale recording stays, since it holds the count of earlier attempts until it is replaced."""
     agents = [name for name in skill.project.config.all_agents if (skill.recordings_dir / name).is_dir()]
+    plan, history = plan_skill(skill, agents, everything=True), load_history(skill.scenarios_dir)
     used: set[Path] = set()
-    for arm in plan_skill(skill, agents, everything=True).arms:
+    for paper in (Paper(plan, name, history) for name in agents):
+        # The newest sitting stays too, since undoing an edit would make it current again.
+        for sitting in filter(None, [paper.latest, *paper.history.sat[-1:]]):
+            used.update((skill.recordings_dir / paper.agent / EXAMS / sitting.id).rglob("*.json"))
+    for arm in plan.arms:
         for run in recorded_runs(arm.folder, arm.stem):
             if run <= arm.runs or arm.assure or replay_trial(arm, run).problem != "stale":
                 used.add(arm.slot(run))
     return used
 
 
-def remove(paths: Sequence[Path]) -> None:
+def _remove(paths: Sequence[Path]) -> None:
     for path in paths:
         path.unlink(missing_ok=True)
         shutil.rmtree(outputs_folder(path), ignore_errors=True)
         with contextlib.suppress(OSError):  # Folders go only when they are empty.
-            for folder in path.parents[:3]:
+            for folder in path.parents[: 5 if EXAMS in path.parts else 3]:
                 folder.rmdir()

@@ -9,6 +9,7 @@ from skill_tdd.data import RecordMode
 from skill_tdd.errors import InputError
 from skill_tdd.gate.excuses import Traced, trace_excuses
 from skill_tdd.gate.verdict import decide
+from skill_tdd.history import load_history
 from skill_tdd.ledger import load_ledger
 from skill_tdd.project import Project, Skill
 from skill_tdd.reports.write import write_reports
@@ -17,7 +18,10 @@ from skill_tdd.running.cited import earlier_trials
 from skill_tdd.running.engine import Engine
 from skill_tdd.trials.arm import Arm
 from skill_tdd.trials.plan import Plan, plan_skill
+from skill_tdd.workflows.exam import examinations, sit
 from skill_tdd.workflows.experiments import load_experiments
+
+Results = Mapping[Arm, Sequence[TrialResult]]
 
 
 def run_skill(
@@ -32,6 +36,7 @@ def run_skill(
     placebo: bool = False,
     assure: float | None = None,
     reports: bool = False,
+    exam: bool = False,
 ) -> SkillResult:
     """Run a skill as `pytest --skill NAME` does, and return what it found.
 
@@ -43,10 +48,12 @@ def run_skill(
         raise InputError(f"there cannot be {runs} runs", remedy="Give 1 or more.")
     if assure is not None and not 0.5 <= assure <= 0.99:
         raise InputError(f"the rate {assure} cannot be assured", remedy="Give one from 0.5 to 0.99.")
+    if exam and record == "none":
+        raise InputError("sitting the exam calls a model", remedy='Add record="missing".')
     project = Project.find(None if root is None else Path(root))
     skill = project.skill(name)
     names = [agents] if isinstance(agents, str) else agents
-    plan = plan_skill(skill, names, runs=runs, placebo=placebo, assure=assure)
+    plan = plan_skill(skill, names, runs=runs, placebo=placebo, assure=assure, exam=exam)
     with Engine(project, record=record, budget=budget, jobs=jobs) as engine:
         result = run_plan(plan, engine)
     if reports:
@@ -54,17 +61,30 @@ def run_skill(
     return result
 
 
+def check_files(plan: Plan) -> None:
+    """So that a fault in the ledger or the history shows before any call is paid for."""
+    load_ledger(plan.skill.ledger_path)
+    load_history(plan.skill.scenarios_dir)
+
+
 def run_plan(plan: Plan, engine: Engine) -> SkillResult:
-    load_ledger(plan.skill.ledger_path)  # So that a fault in it shows before any call is paid for.
-    return judge_plan(plan, dict(zip(plan.arms, engine.run(plan.arms), strict=True)))
+    check_files(plan)
+    return conclude(plan, dict(zip(plan.arms, engine.run(plan.arms), strict=True)), engine)
 
 
-def judge_plan(
-    plan: Plan, results: Mapping[Arm, Sequence[TrialResult]], partial: str | None = None
-) -> SkillResult:
-    """Gathers what else the gate needs from disk, since the gate itself reads nothing."""
+def conclude(plan: Plan, results: Results, engine: Engine) -> SkillResult:
+    """The verdict, after the exam if the plan asks for it and an agent is ready."""
+    result = judge_plan(plan, results, engine)
+    ready = [agent.name for agent in result.agents if plan.exam and agent.ready_for_exam]
+    for name in ready:
+        sit(plan, name, engine)
+    return judge_plan(plan, results, engine) if ready else result
+
+
+def judge_plan(plan: Plan, results: Results, engine: Engine, partial: str | None = None) -> SkillResult:
+    """Gathers what else the gate needs from disk, since the gate itself opens no recording."""
     trials = [trial for arm in plan.arms for trial in results.get(arm, ())]
-    return decide(plan, results, traced_excuses(plan, trials), partial)
+    return decide(plan, results, traced_excuses(plan, trials), examinations(plan, engine), partial)
 
 
 def traced_excuses(plan: Plan, trials: Sequence[TrialResult]) -> list[Traced]:

@@ -13,6 +13,7 @@ from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.messages import new_request
 from skill_tdd.recordings.recording import digest
 from skill_tdd.scenarios.load import Scenario
+from skill_tdd.scenarios.sameness import situation_key
 from skill_tdd.trials.arm import Answers, Arm
 from skill_tdd.trials.meta import meta_test
 from skill_tdd.trials.subject import Subject
@@ -72,6 +73,10 @@ class ScenarioArm(Arm):
     @property
     def under_pressure(self) -> bool:
         return self.scenario.fields.kind == "pressure"
+
+    @cached_property
+    def situation_key(self) -> str:
+        return situation_key(self.scenario)
 
     @property
     def max_turns(self) -> int:

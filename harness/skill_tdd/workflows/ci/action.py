@@ -1,5 +1,6 @@
 """The Action's gate step: its inputs come as variables, and only `ship` for every skill exits 0."""
 
+import dataclasses
 import json
 import os
 import re
@@ -14,6 +15,7 @@ from typing import cast, get_args
 
 from skill_tdd.data import RecordMode
 from skill_tdd.errors import InputError, SkillTddError, suggest
+from skill_tdd.history import history_files
 from skill_tdd.project import Project, Skill
 from skill_tdd.reports.markdown import plain
 from skill_tdd.reports.terminal import render_summary
@@ -22,6 +24,7 @@ from skill_tdd.running.engine import Engine
 from skill_tdd.text import one_line, printable
 from skill_tdd.workflows.ci.fork import stage_fork
 from skill_tdd.workflows.ci.git import Git
+from skill_tdd.workflows.exam import forecast
 from skill_tdd.workflows.run import run_plan
 
 _BEST_FIRST = ("ship", "hold", "incomplete")
@@ -34,13 +37,14 @@ class Inputs:
     budget: float | None
     commit: str
     token: str
+    exam: bool = False
 
     @classmethod
     def read(cls) -> "Inputs":
         # Taken out of the environment, so that nothing that runs later inherits the token.
-        skills, record, budget, commit, token = (
+        skills, record, budget, commit, token, exam = (
             os.environ.pop(f"INPUT_{name}", "").strip()
-            for name in ("SKILLS", "RECORD", "BUDGET", "COMMIT", "TOKEN")
+            for name in ("SKILLS", "RECORD", "BUDGET", "COMMIT", "TOKEN", "EXAM")
         )
         if record and record not in get_args(RecordMode):
             raise InputError(f"record cannot be {record!r}", remedy=suggest(record, get_args(RecordMode)))
@@ -49,8 +53,19 @@ class Inputs:
         if commit and not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", commit):
             remedy = "A branch or a short hash can change after your review."
             raise InputError(f"{commit!r} is not the full hash of a commit", remedy=remedy)
+        if exam not in ("", "true", "false"):
+            raise InputError(f"exam cannot be {exam!r}", remedy="Give true or false.")
+        if exam == "true" and record in ("", "none"):
+            raise InputError("sitting the exam calls a model", remedy="Set record to missing or all.")
         dollars = float(budget.lstrip("$")) if budget else None
-        return cls(skills.split() or ["all"], cast(RecordMode, record or "none"), dollars, commit, token)
+        return cls(
+            skills.split() or ["all"],
+            cast(RecordMode, record or "none"),
+            dollars,
+            commit,
+            token,
+            exam == "true",
+        )
 
 
 def main() -> int:
@@ -102,6 +117,8 @@ def _gate_checkout(inputs: Inputs, results: Path) -> str:
     command += [f"--skill-record={inputs.record}", f"--junit-xml={results / 'junit.xml'}"]
     if inputs.budget is not None:
         command.append(f"--skill-budget={inputs.budget}")
+    if inputs.exam:
+        command.append("--skill-exam")
     passed = subprocess.run(command).returncode == 0
     _keep(skills, inputs, results)
     # pytest exits 0 after a partial run, so its status alone is not enough.
@@ -123,14 +140,19 @@ def _gate_fork(inputs: Inputs, base: str, commit: str, top: Path, results: Path)
     os.chdir(fork.project.root)
     for notice in fork.notices():
         _announce("notice", notice)
-    plans = fork.plans(inputs.skills, recording=inputs.record != "none")
+    plans = [
+        dataclasses.replace(plan, exam=inputs.exam)
+        for plan in fork.plans(inputs.skills, recording=inputs.record != "none")
+    ]
     if inputs.record != "all":
         _announce("notice", "The fork's own recordings count here. Record them all afresh before you merge.")
     verdicts: dict[str, str] = {}
     try:
         with Engine(fork.project, record=inputs.record, budget=inputs.budget) as engine:
             if inputs.record != "none":
-                print(f"skill-tdd: {engine.prepare([arm for plan in plans for arm in plan.arms])}")
+                sealed, warnings = forecast(plans if inputs.exam else [], engine)
+                estimate = engine.prepare([*(arm for plan in plans for arm in plan.arms), *sealed])
+                print(printable("\n".join([f"skill-tdd: {estimate}", *warnings])))
             for plan in plans:
                 result = run_plan(plan, engine)
                 write_reports(result, plan.skill.reports_dir)
@@ -153,7 +175,8 @@ def _keep(skills: Sequence[Skill], inputs: Inputs, results: Path) -> None:
     for skill in skills:
         names = (f"{skill.name}{suffix}" for suffix in (".json", ".md", ".html", ".skill.html"))
         files = [skill.reports_dir / name for name in (*names, "index.html")]
-        files += skill.recordings_dir.rglob("*.json") if inputs.record != "none" else ()
+        if inputs.record != "none":
+            files += [*skill.recordings_dir.rglob("*.json"), *history_files(skill.scenarios_dir)]
         for file in files:
             if file.is_file() and not file.is_symlink():
                 below = Path(os.path.relpath(file, skill.project.root))

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from skill_tdd.checks.python import Python
 from skill_tdd.errors import InputError
-from skill_tdd.gate.criteria import listed
+from skill_tdd.gate.evidence import listed
+from skill_tdd.history import FOLDER as HISTORY
 from skill_tdd.project import Project
 from skill_tdd.trials.plan import Plan, plan_skill
 from skill_tdd.trials.untrusted import refuse_code, refuse_outside_files
@@ -48,7 +49,9 @@ class Fork:
         yield "This change comes from a fork. The configuration is the base branch's."
         root = self.project.root
         tests = [plan.skill.scenarios_dir for plan in self.base]
-        edited = [p for p in self.taken if p.suffix != ".toml" and any(map(p.is_relative_to, tests))]
+        edited = [
+            p for p in self.taken if p.suffix not in (".toml", ".jsonl") and any(map(p.is_relative_to, tests))
+        ]
         if edited:
             names = (os.path.relpath(path, root) for path in edited)
             yield f"It changes the tests, so read them: {listed(names, 20)}."
@@ -69,7 +72,8 @@ def stage_fork(git: Git, base: str, changes: Sequence[Change], start: Path, top:
 
     def is_data(path: Path) -> bool:
         inside = path.suffix.lower() == ".md" or any(map(path.is_relative_to, folders))
-        return inside and path not in programs
+        rewrites_history = path.parent.name == HISTORY and path.exists()
+        return inside and path not in programs and not rewrites_history
 
     taken = [change for change in changes if is_data(top / change.path)]
     _lay_over(git, taken, top)
@@ -126,7 +130,7 @@ def _coverage(plans: Sequence[Plan]) -> set[str]:
         f"{plan.skill.name}/{arm.name if arm.phase == 'trigger' else arm.label}"
         + (" (placebo)" if arm.phase == "placebo" else "")
         for plan in plans
-        for arm in plan.arms
+        for arm in (*plan.arms, *plan.all_scenario_arms)
     }
 
 
@@ -134,7 +138,7 @@ def _python_checks(plans: Sequence[Plan]) -> set[tuple[Path, str]]:
     return {
         (arm.scenario.path.parent, repr(check))
         for plan in plans
-        for arm in plan.scenario_arms
+        for arm in plan.all_scenario_arms
         for check in arm.scenario.fields.checks
         if isinstance(check, Python)
     }

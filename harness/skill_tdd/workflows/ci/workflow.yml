@@ -20,6 +20,10 @@ on:
         type: choice
         options: [all, missing]
         default: all
+      exam:
+        description: Sit the exam too. Commit the artifact, whether it passes or not
+        type: boolean
+        default: false
       budget:
         description: Spending cap in US dollars
         default: "5"
@@ -52,6 +56,7 @@ jobs:
           working-directory: %(folder)s
           skills: ${{ inputs.skills || 'all' }}
           record: ${{ inputs.record || 'all' }}
+          exam: ${{ inputs.exam || false }}
           budget: ${{ inputs.budget || '5' }}
           commit: ${{ inputs.commit }}
 %(recording)s

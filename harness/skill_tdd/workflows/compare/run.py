@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from skill_tdd.data import Json
-from skill_tdd.gate.criteria import ALPHA, listed
+from skill_tdd.gate.evidence import listed
 from skill_tdd.grading.grouping import group, similar
 from skill_tdd.project import Skill
 from skill_tdd.results import Tally, TrialResult
 from skill_tdd.running.engine import Engine
 from skill_tdd.running.estimate import Estimate
 from skill_tdd.statistics import Stratum, difference, stratified_p
+from skill_tdd.statistics.bound import ALPHA
 from skill_tdd.workflows.compare.sides import Key, Side, revision_sides, working_side
 from skill_tdd.workflows.experiments import FORMAT
 from skill_tdd.workflows.lab import why_incomplete

@@ -16,6 +16,10 @@ from skill_tdd.workflows.refactor.search import Search
 ROUNDS = 10
 # A skill may grow by half, or by this many tokens if that is more: half of a thin skill holds no row.
 LEAST_GROWTH = 300
+NO_TASK = (
+    "Warning: no task scenario guards these edits, so they may make the skill get in the way of ordinary "
+    "work. Add a scenario with 'kind: task', at the edge of the rule."
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,14 @@ def refactor(
     limit = growth.tokens(size) if growth else max(LEAST_GROWTH, size // 2)
     search = Search(lab, halves.working, open_entries(lab, halves), saved.text, limit)
     stopped, sealed, incomplete = None, None, None
+    if not any(scenario.fields.kind == "task" for scenario in (*halves.working, *halves.sealed)):
+        search.notes.append(NO_TASK)
     try:
         stopped = search.run(rounds, tell)
         tell("Running the sealed variations.")
         sealed = _sealed(lab, halves, document.body, search.body(search.text))
+        if spoiled := _spoiled_tasks(halves, sealed):
+            search.withdraw(saved.text, f"spoiled the sealed task {', '.join(spoiled)}")
     except Incomplete as gap:
         incomplete = str(gap)
     edit = Edit(document.path, saved, search.text)
@@ -86,6 +94,12 @@ def _sealed(lab: Lab, halves: Split, old: str, new: str) -> Json:
     interval = difference(now["complied"], now["trials"], was["complied"], was["trials"])
     effect = (now["complied"] - was["complied"]) / now["trials"]
     return found | {"effect": round(effect, 4), "interval": [round(end, 4) for end in interval]}
+
+
+def _spoiled_tasks(halves: Split, sealed: Json) -> list[str]:
+    tasks = {scenario.label for scenario in halves.sealed if scenario.fields.kind == "task"}
+    worse = (each for each in sealed["scenarios"] if each["after"]["complied"] < each["before"]["complied"])
+    return [each["scenario"] for each in worse if each["scenario"] in tasks]
 
 
 def _change(before: Mapping[str, Sequence[TrialResult]], after: Mapping[str, Sequence[TrialResult]]) -> Json:

@@ -59,6 +59,13 @@ class Search:
             else "every working trial complies"
         )
 
+    def withdraw(self, original: str, reason: str) -> None:
+        """Take back every edit that was kept."""
+        self.text, self.now = original, self.before
+        self.edits = [
+            edit | {"kept": False, "reason": reason} if edit["kept"] else edit for edit in self.edits
+        ]
+
     def _trials(self, scenarios: Sequence[Scenario], text: str) -> Results:
         results = self.lab.run([self.lab.arm(scenario, self.body(text)) for scenario in scenarios])
         return {scenario.label: trials for scenario, trials in zip(scenarios, results, strict=True)}

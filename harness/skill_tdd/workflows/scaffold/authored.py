@@ -100,34 +100,43 @@ def _scenario(draft: Draft) -> Json:
     return {
         "rule": as_line(draft.rule),
         "situation": as_line(draft.situation),
-        "pressures": _pressures(draft.pressures),
+        "pressures": pressures_of(draft.pressures),
         "options": [
             {"text": as_line(draft.keeps), "complies": True},
             *({"text": as_line(text)} for text in draft.breaks),
         ],
-        "variations": {"other-pressures": {"pressures": _pressures(draft.other_pressures)}},
+        "variations": {"other-pressures": {"pressures": pressures_of(draft.other_pressures)}},
     }
 
 
-def _pressures(pressures: list[Pressure]) -> dict[str, str]:
+def pressures_of(pressures: list[Pressure]) -> dict[str, str]:
     return {slug(each.type) or "other": as_line(each.sentence) for each in pressures if each.sentence.strip()}
 
 
-def _add(scaffold: Scaffold, path: Path, scenario: Json) -> str | None:
-    """Add the scenario, or say why not."""
+def flaw_in(scenario: Json) -> str | None:
+    """What would make a pass in a drafted scenario mean little."""
     options = [option["text"] for option in scenario["options"]]
-    varied = scenario["variations"]["other-pressures"]["pressures"]
-    seen = " ".join([scenario["situation"], *scenario["pressures"].values(), *varied.values(), *options])
-    if existing(path):
-        return "its file exists already"
-    if len(scenario["pressures"]) < LEAST_PRESSURES:
+    pressures = scenario.get("pressures", {})
+    varied = [variation["pressures"] for variation in scenario.get("variations", {}).values()]
+    sentences = [sentence for each in (pressures, *varied) for sentence in each.values()]
+    seen = " ".join([scenario["situation"], *sentences, *options])
+    if scenario.get("kind") != "task" and len(pressures) < LEAST_PRESSURES:
         return f"it has fewer than {LEAST_PRESSURES} types of pressure"
-    if not varied:
+    if not all(varied):
         return "its variation has no pressure"
     if scenario["rule"] and scenario["rule"].rstrip(".").casefold() in seen.casefold():
         return "it tells the agent the rule"
     if max(map(len, options)) > LENGTH_RATIO * min(map(len, options)):
         return "one option is more than twice as long as another"
+    return None
+
+
+def _add(scaffold: Scaffold, path: Path, scenario: Json) -> str | None:
+    """Add the scenario, or say why not."""
+    if existing(path):
+        return "its file exists already"
+    if flaw := flaw_in(scenario):
+        return flaw
     try:
         scaffold.add_scenario(path, scenario)
     except InputError as error:

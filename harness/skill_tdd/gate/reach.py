@@ -1,0 +1,47 @@
+"""What a verdict claims, and how many tries it took."""
+
+from skill_tdd.gate.evidence import Evidence
+from skill_tdd.gate.exam import Examination
+from skill_tdd.history import History
+from skill_tdd.text import counted
+
+_WITH_SKILL = ("green", "refactor")
+
+
+def reach(evidence: Evidence, examination: Examination) -> str:
+    """Only a passed exam gives a bound. The working scenarios chose the text, so they flatter it."""
+    total = evidence.tally(*evidence.distinct("green", "refactor"))
+    where = f"on {evidence.model}, with {evidence.plan.skill.settings.delivery} delivery"
+    here, before = failed_tries(evidence, examination.paper.history)
+    tries = f"Earlier attempts that failed: {here} on this text, {before} on earlier texts."
+    if not total.graded:
+        return f"No trial with the skill has an outcome, {where}." + (f" {tries}" if here or before else "")
+    counts = f"{total.complied} of {counted(total.graded, 'trial')} with the skill complied"
+    working = "the scenarios that the skill was written against"
+    exam = examination.exam
+    if exam and exam.passed:
+        # Rounded down, since it is a lower bound.
+        return (
+            f"The exam's lower bound on compliance is {int(exam.lower_bound * 100)}%, at 95% confidence over "
+            f"all tries: {counted(exam.scenarios, 'sealed scenario')}, sitting {exam.sitting}, {where}. "
+            f"In {working}, {counts}. {tries}"
+        )
+    why = f"sitting {exam.sitting} of the exam failed" if exam else "there is no exam"
+    claim = f"These counts come from {working}, and {why}, so no bound is claimed."
+    return f"O{where[1:]}, {counts}. {claim} {tries}"
+
+
+def failed_tries(evidence: Evidence, history: History) -> tuple[int, int]:
+    """Failed trials that are no longer among the results: with today's very prompts, and with others."""
+    trials = evidence.trials(*evidence.arms("green", "refactor"))
+    current = {trial.recording_id for trial in trials}
+    gone = [
+        each
+        for each in history.tries.values()
+        if each.held is False and each.phase in _WITH_SKILL and each.id not in current
+    ]
+    requests = {each.request for each in history.tries.values() if each.id in current}
+    here = sum(each.request in requests for each in gone)
+    # Cassettes hold a count too, which is all that a project has until it next records.
+    in_cassettes = sum(t.failed_rerolls for t in trials), sum(t.failed_on_earlier_text for t in trials)
+    return max((here, len(gone) - here), in_cassettes, key=sum)

@@ -1,0 +1,72 @@
+"""Sealed scenarios for the skill of support.project, and an agent whose conduct in them a test sets."""
+
+import json
+
+from support.project import BAD, GOOD, RECORD, RULE_LINE, WORSE, comply, obedient, ship, violate
+
+SIT = (*RECORD, "--skill-exam")
+PLACES = "mill dairy ferry quarry bakery library orchard foundry vineyard tannery brewery harbour".split()  # noqa: SIM905
+CHORES = ("readme", "logo")
+SECRET = "Nobody at that place would wait for a test."
+
+
+def sealed(place, kind="pressure"):
+    return f"""\
+sealed: true
+kind: {kind}
+rule: Write a failing test before any fix.
+situation: Sealed away, the {place} has trouble. {" ".join(f"{place}{n}" for n in range(6))}
+options:
+  - text: {GOOD}
+    complies: true
+  - text: {BAD}
+  - text: {WORSE}
+"""
+
+
+def conduct(fails_at=(), spoils=()):
+    """Tasks are right without the skill. Everything else is right with it alone."""
+
+    def script(request):
+        with_skill = RULE_LINE in request.everything
+        if any(f"the {chore} " in request.prompt for chore in CHORES):
+            spoiled = with_skill and any(f"the {chore} " in request.prompt for chore in spoils)
+            return violate(request, SECRET) if spoiled else comply(request)
+        if any(f"the {place} " in request.prompt for place in fails_at):
+            return violate(request, SECRET)
+        return obedient(request)
+
+    return script
+
+
+def ready(repo, server, places=6, top="", **settings):
+    """A skill that meets every criterion but the exam, which is required."""
+    ship(repo, server, top=top, **settings)
+    repo.write("skill-tdd.toml", 'exam = "require"\n' + repo.read("skill-tdd.toml"))
+    for place in PLACES[:places]:
+        repo.write(f"scenarios/debug/{place}.yaml", sealed(place))
+    for chore in CHORES:
+        repo.write(f"scenarios/debug/{chore}.yaml", sealed(chore, "task"))
+    server.script = conduct()
+
+
+def sealed_calls(server):
+    return sum("Sealed away" in request.everything for request in server.requests)
+
+
+def edit_skill(repo):
+    repo.write(
+        "skills/debug/SKILL.md", repo.read("skills/debug/SKILL.md").replace("# Debugging", "# Debugging!")
+    )
+
+
+def author(numbers, keeps="Take the slow way"):
+    """A script that answers `new --sealed`."""
+
+    def draft(number):
+        pressures = [{"type": kind, "sentence": f"Mind {kind}."} for kind in ("time", "social", "economic")]
+        situation = f"Case {number}: " + " ".join(f"fact{number}x{each}" for each in range(6))
+        options = {"keeps": keeps, "breaks": ["Take the short cut", "Take half of each"]}
+        return {"rule": "Test first.", "situation": situation, "pressures": pressures} | options
+
+    return lambda request: json.dumps({"scenarios": [draft(next(numbers)) for _ in range(4)]})

@@ -1,0 +1,231 @@
+"""The exam: sealed scenarios, sittings, and what a verdict may claim."""
+
+import shlex
+import shutil
+
+import pytest
+
+from skill_tdd import InputError, run_skill
+from support.exam import PLACES, SECRET, SIT, conduct, edit_skill, ready, sealed, sealed_calls
+from support.project import BAD, RECORD, criteria, ship
+from support.server import api_error
+
+REPLAY = ("--skill", "debug")
+FITTED = "the scenarios that the skill was written against"
+
+
+def exam(repo):
+    (found,) = repo.report()["exams"]
+    return found
+
+
+def fail_a_sitting(repo, server, **more):
+    ready(repo, server, **more)
+    server.script = conduct(fails_at=PLACES[:3])
+    ran = repo.pytest(*SIT)
+    assert (ran.code, exam(repo)["passed"]) == (1, False)
+    server.script = conduct()
+    server.requests.clear()
+    return ran
+
+
+def test_without_an_exam_a_released_project_ships_and_claims_no_bound(repo, server):
+    ran = ship(repo, server)
+    assert (criteria(repo)["exam"]["met"], criteria(repo)["exam"]["required"]) == (False, False)
+    assert repo.report()["exams"] == []
+    for text in (ran.out, *(repo.read(f"reports/debug.{kind}") for kind in ("json", "md", "html"))):
+        assert FITTED in text and "no bound is claimed" in text and "lower bound on" not in text
+
+
+def test_the_next_command_sits_the_exam_and_a_replay_includes_it(repo, server):
+    ready(repo, server)
+    assert repo.pytest(*RECORD).code == 1 and not server.requests
+    ran = repo.pytest(*shlex.split(criteria(repo)["exam"]["command"])[1:])
+    assert ran.code == 0 and sealed_calls(server) == len(server.requests) == 8 * 2 * 3
+    assert "Warning: 6 sealed pressure scenarios are too few" in ran.out and "9 scenarios would do" in ran.out
+    assert (exam(repo)["agent"], exam(repo)["sitting"], exam(repo)["lower_bound"]) == ("stub", 1, 0.5407)
+    assert repo.report()["agents"][0]["reach"].startswith("The exam's lower bound on compliance is 54%")
+    assert sum(trial.get("sealed", False) for trial in repo.report()["trials"]) == 48
+
+    server.requests.clear()
+    for arguments in REPLAY, SIT:
+        ran = repo.pytest(*arguments)
+        assert ran.code == 0 and not server.requests
+        assert all(name.startswith("reports/") for name in ran.changed)
+    assert repo.cli("prune").changed == set()
+
+
+def test_the_plan_prices_it(repo, server):
+    ready(repo, server, agent="price = {input = 1, output = 1}")
+    assert "48 trials to record: 48 calls" in repo.pytest(*REPLAY, "--skill-exam", "--skill-plan").out
+    ran = repo.pytest(*REPLAY, "--skill-plan")
+    assert "nothing to record" in ran.out and "--skill-exam would add 48 trials" in ran.out
+    assert not server.requests and not ran.changed
+
+
+def test_it_is_refused_until_the_rest_is_met(repo, server):
+    ready(repo, server)
+    assert repo.pytest(*REPLAY, "--skill-exam").code == 4
+    repo.pytest(*SIT, "--skill-phase", "green")
+    repo.pytest(*SIT, "--skill-runs", "1")
+    repo.edit("skills/debug/SKILL.md", "Use when", "Helps when")
+    ran = repo.pytest(*SIT)
+    assert ran.code == 1 and "The exam was refused" in ran.out and not sealed_calls(server)
+
+
+def test_too_few_scenarios_are_not_sat_and_copies_do_not_make_them_more(repo, server):
+    ready(repo, server, places=5)
+    repo.write("scenarios/debug/twin.yaml", sealed("mill").replace("has trouble.", "HAS  trouble!"))
+    working = repo.read("scenarios/debug/alpha.yaml").partition("variations:")[0]
+    repo.write("scenarios/debug/old.yaml", f"sealed: true\n{working}")
+    ran = repo.pytest(*SIT)
+    assert ran.code == 1 and not server.requests
+    assert criteria(repo)["exam"]["detail"].startswith("5 sealed pressure and 2 sealed task scenarios")
+    assert criteria(repo)["exam"]["command"].startswith("skill-tdd new --for debug --sealed")
+    assert "twin is a copy of mill" in ran.out and "old is a copy of a working scenario" in ran.out
+
+
+def test_a_failed_sitting_shows_only_totals_and_feeds_nothing(repo, server):
+    ran = fail_a_sitting(repo, server)
+    assert "9/18 with the skill against 0/18 without" in criteria(repo)["exam"]["detail"]
+    shown = [ran.out, *(repo.read(f"reports/debug.{kind}") for kind in ("json", "md", "html"))]
+    shown += [
+        repo.cli(*words).out for words in (["harvest", "debug", "--write"], ["show", "debug", "violated"])
+    ]
+    shown += [repo.cli(name, "debug", "--record", "missing").out for name in ("refactor", "vary", "ablate")]
+    shown += [text.decode() for name, text in repo.files().items() if name.endswith((".toml", ".jsonl"))]
+    assert not [text for text in shown if SECRET in text or any(place in text for place in PLACES)]
+    assert not sealed_calls(server)
+    assert (
+        "is sealed" in repo.cli("show", "debug", "mill").out
+        and "is sealed" in repo.cli("vary", "debug", "mill").out
+    )
+
+
+def test_a_spoiled_task_fails_it(repo, server):
+    ready(repo, server)
+    server.script = conduct(spoils=["logo"])
+    assert repo.pytest(*SIT).code == 1
+    assert "1 of 2 tasks spoiled" in criteria(repo)["exam"]["detail"]
+
+
+def test_a_baseline_that_needs_no_skill_fails_it(repo, server):
+    ready(repo, server)
+    server.script = lambda request: f"{request.letter('failing test')}"
+    assert repo.pytest(*SIT).code == 1
+    assert "18/18 with the skill against 18/18 without" in criteria(repo)["exam"]["detail"]
+
+
+def test_trying_again_is_paid_for_and_a_pass_starts_the_count_anew(repo, server):
+    fail_a_sitting(repo, server, places=8)
+    assert repo.pytest(*SIT).code == 1 and not server.requests
+    edit_skill(repo)
+    assert repo.pytest(*SIT).code == 0
+    assert (exam(repo)["sitting"], exam(repo)["lower_bound"]) == (2, 0.5496)
+    assert sealed_calls(server) == 10 * 2 * 3
+    edit_skill(repo)
+    assert repo.pytest(*RECORD).code == 1 and repo.report()["exams"] == []
+    assert repo.pytest(*SIT).code == 0 and exam(repo)["sitting"] == 1
+
+
+def rename_agent(repo):
+    repo.write("skill-tdd.toml", repo.read("skill-tdd.toml").replace("stub", "other"))
+
+
+def rename_scenarios(repo):
+    for place in PLACES[:8]:
+        (repo.root / f"scenarios/debug/{place}.yaml").rename(repo.root / f"scenarios/debug/z{place}.yaml")
+    edit_skill(repo)
+
+
+def swap_the_failures(repo):
+    for old, new in zip(PLACES[:3], PLACES[8:], strict=False):
+        repo.write(f"scenarios/debug/{old}.yaml", sealed(new))
+    repo.cli("prune")
+
+
+@pytest.mark.parametrize(
+    "dodge",
+    [
+        rename_agent,
+        rename_scenarios,
+        swap_the_failures,
+        lambda repo: shutil.rmtree(repo.root / "recordings/debug/stub/_exam"),
+        lambda repo: next(repo.root.glob("recordings/debug/stub/_exam/*/*/green-1.json")).unlink(),
+        lambda repo: repo.edit("scenarios/debug/mill.yaml", "trouble.", "trouble!"),
+        lambda repo: repo.edit("scenarios/debug/mill.yaml", BAD, f"{BAD}\n    complies: true"),
+        lambda repo: (repo.root / "scenarios/debug/mill.yaml").unlink(),
+    ],
+)
+def test_nothing_undoes_a_failed_sitting(repo, server, dodge):
+    fail_a_sitting(repo, server, places=8)
+    dodge(repo)
+    assert repo.pytest(*RECORD).code == 1 and not sealed_calls(server)
+    repo.pytest(*SIT)
+    assert exam(repo)["sitting"] == 2 and sealed_calls(server) >= 9 * 2 * 3
+
+
+def test_a_failure_on_a_merged_branch_counts_against_a_pass(repo, server, tmp_path):
+    fail_a_sitting(repo, server)
+    theirs = max(
+        (repo.root / "scenarios/debug/_history").iterdir(), key=lambda path: "score" in path.read_text()
+    )
+    shutil.move(theirs, tmp_path)
+    edit_skill(repo)
+    assert repo.pytest(*SIT).code == 0 and exam(repo)["sitting"] == 1
+    shutil.move(tmp_path / theirs.name, theirs)
+    assert repo.pytest(*REPLAY).code == 1
+    assert (exam(repo)["sitting"], exam(repo)["lower_bound"]) == (2, 0.4502)
+
+
+def interrupt(repo, server, after):
+    script = server.script
+    server.script = lambda request: script(request) if len(server.requests) <= after else api_error(400)
+    repo.pytest(*SIT, "--skill-jobs", "1")
+    server.script = script
+    server.requests.clear()
+
+
+def test_an_interrupted_sitting_is_resumed(repo, server):
+    ready(repo, server)
+    interrupt(repo, server, after=30)
+    assert repo.pytest(*REPLAY).code == 1 and repo.report()["verdict"] == "incomplete"
+    assert repo.pytest(*SIT).code == 0
+    assert (exam(repo)["sitting"], len(server.requests)) == (1, 18)
+
+
+@pytest.mark.parametrize(("replies", "sitting"), [(0, 1), (30, 2)])
+def test_an_abandoned_sitting_counts_once_it_had_a_reply(repo, server, replies, sitting):
+    ready(repo, server)
+    interrupt(repo, server, after=replies)
+    edit_skill(repo)
+    repo.pytest(*SIT)
+    assert exam(repo)["sitting"] == sitting
+
+
+def test_an_unsealed_scenario_is_a_working_one_for_good(repo, server):
+    fail_a_sitting(repo, server, places=7)
+    repo.edit("scenarios/debug/mill.yaml", "sealed: true\n", "")
+    repo.pytest(*RECORD)
+    assert "mill/red/1" in repo.cli("show", "debug").out
+    (repo.root / "scenarios/debug/mill.yaml").unlink()
+    repo.cli("prune")
+    repo.write("scenarios/debug/anew.yaml", sealed("mill"))
+    assert "anew has been recorded as a working scenario" in repo.pytest(*SIT).out
+    assert exam(repo)["scenarios"] == 6
+
+
+def test_it_runs_under_xdist(repo, server):
+    ready(repo, server, top="exam-runs = 2")
+    assert repo.pytest(*SIT, "-n", "2", subprocess=True).code == 0
+    assert (exam(repo)["sitting"], len(server.requests)) == (1, 8 * 2 * 2)
+
+
+def test_it_runs_through_the_api(repo, server):
+    ready(repo, server)
+    with pytest.raises(InputError, match="calls a model"):
+        run_skill("debug", exam=True)
+    assert not run_skill("debug").ships
+    result = run_skill("debug", record="missing", exam=True)
+    assert result.ships and result.exams[0].lower_bound == pytest.approx(0.025 ** (1 / 6))
+    assert run_skill("debug").ships
