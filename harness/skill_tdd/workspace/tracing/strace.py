@@ -25,7 +25,9 @@ _OPTIONS = (
     "--daemonize",  # The command stays our own child, so that its background jobs cannot keep a call open.
     "--follow-forks",
     "--seccomp-bpf",
-    "--trace=execve,execveat,wait4,waitid",
+    # strace stops a new process at every system call until it has made a traced one. The last two are not
+    # wanted for themselves: they come early in bubblewrap's child, and in any new thread or fork.
+    "--trace=execve,execveat,wait4,waitid,umask,set_robust_list",
     "--status=successful",
     "--signal=!SIGCHLD",
     "--quiet=attach,personality",
@@ -33,6 +35,7 @@ _OPTIONS = (
     f"--string-limit={MAX_ARGUMENT_BYTES}",
 )
 _START = re.compile(r"(\d+) +execve(?:at)?\([^\[]*\[([^\]]*)\]")
+_UNWANTED = re.compile(rb"\d+ +(?:umask|set_robust_list)")
 _END = re.compile(r"(\d+) +\+\+\+ (?:exited with (\d+)|killed by (\w+))")
 
 Command = tuple[str, ...]
@@ -105,7 +108,8 @@ class Tracer:
                 with self._lock:
                     for line in lines:
                         self._note(line.decode("ascii", "replace"))
-                    if self._deeds is not None and 0 < len(unfinished) <= len(chunk):
+                    is_new = 0 < len(unfinished) <= len(chunk)
+                    if self._deeds is not None and is_new and not _UNWANTED.match(unfinished):
                         self._deeds += self._watcher.changes(running=True)
 
     def _note(self, line: str) -> None:
