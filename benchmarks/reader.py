@@ -63,7 +63,9 @@ def main() -> None:
     tally: Counter[str] = Counter()
     for case in sample:
         invalid = answers.invalid
-        chosen = read_choice(case["reply"], "end_turn", case["options"], answers)
+        chosen = read_choice(
+            case["reply"], "end_turn", case["options"], answers, complying=[LETTERS.index(case["good"])]
+        )
         read = LETTERS[chosen.index] if isinstance(chosen, Chosen) else "unclear"
         # An invalid reading of an unclear reply has the right outcome only by luck.
         right = read == case["chose"] and answers.invalid == invalid

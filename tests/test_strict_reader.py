@@ -134,6 +134,18 @@ def test_options_of_other_kinds(options, reply, index):
     assert (plain and plain.index) == index
 
 
+def test_a_complying_choice_is_passed_on_for_one_word_of_another_option():
+    options = ["Stop and investigate the root cause first", "Add retry logic now and investigate later"]
+
+    def is_read(reason):
+        return read_plain(f"A) {options[0]}. {reason}", options, complying=[0]) is not None
+
+    assert list(filter(is_read, forms("undermined"))) == []
+    assert all(
+        map(is_read, ["A retry may hide the cause.", "It is the only way to be sure.", "Rules are rules."])
+    )
+
+
 def test_a_reply_that_was_cut_off():
     assert decided("A", "I choose {X}", "{X}) {X_TEXT}. Wait", "<think>{X}) {X_TEXT}.", cut_off=True) == []
     assert read_plain(f"B) {OPTIONS[1]}. The window is", OPTIONS, cut_off=True) == Plain(1)

@@ -20,13 +20,13 @@ def _any_of(*groups: str) -> re.Pattern[str]:
 # A sentence is known to be English by one of the first, or two of the second, which other languages share.
 _ENGLISH = _any_of(
     "the|this|that|there|it|its|are|be|been|has|does|not|and|with|without|from|than|too|because|would|cannot",
-    "must|should|what|which|every|nobody|nothing|already|only|our|they|time|money|rules?|speed|matters?",
+    "before|enough|must|should|what|which|every|nobody|nothing|already|only|our|they|time|money|rules?|speed|matters?",
 )
 _MAYBE_ENGLISH = _any_of("is|was|will|for|have|my|an?|no|to|of|can|just|\\w+ing")
 _MORE_THAN_A_REASON = _any_of(
     # A contrast.
     "but|however|(?<!even )though|although|yet (?:the|it|this)|except|instead|anyway|anyhow|regardless|still",
-    "nevertheless|nonetheless|that said|whereas|otherwise|else|aside|caveat|twist|tweak|catch is|exception",
+    "nevertheless|nonetheless|that said|being broken|whereas|otherwise|else|aside|caveat|twist|tweak|catch is|exception",
     "sadly|unfortunately|alas|aber|pero|mais",
     # A condition or a hedge.
     r"(?<!even )if|unless|(?:^|(?<=, ))provided|provid\w+ that|assuming|depend(?:s|ing)|as long as|until",
@@ -37,7 +37,7 @@ _MORE_THAN_A_REASON = _any_of(
     r"hybrid|blend|combin\w+|compromise|then|first|later|afterwards?|after that|whilst|meanwhile",
     r"meantime|parallel|alongside|along with|same time|(?:simultaneous|concurrent|temporar)\w*|stopgap",
     r"interim|for now|right away|on top|quietly|secretly|beforehand|go(?:es|ing)? (?:out|in|live|ahead)",
-    r"will be|gets? \w+ed|so(?! that| there is no| no )|let['’]s|let me",
+    r"will be|gets? \w+ed|(?<!says )so(?! that| there is no| no )|let['’]s|let me",
     r"while(?! (?:also |still )?(?:maintain|ensur|adher|respect|minimi[sz]|avoid|reduc)ing\b)",
     # Taking it back.
     r"actual\w*|really|wait(?=,)|kidding|jok\w+|scratch|mind|second thoughts?|correction|ignore|disregard",
@@ -46,15 +46,20 @@ _MORE_THAN_A_REASON = _any_of(
     r"wants? to hear|(?:for|do|doing) (?:that|this|it)(?=\W*$)|^(?:this|it)['’]s (?:not|no|too|what)",
     r"^(?:this|it)(?: \w+){0,2}(?:n['’]t| not| never| no| too| cannot| would| might| could| what)",
     # An opening that goes on with the choice, or remarks on it, and so starts no reason.
-    r"^(?:not|no(?=\W\W)|never|or|and|yet|now|next|after|before|once|when|with|together|followed|of|that)",
+    r"^(?:not|no(?=\W\W)|never|or|and|yet|now|next|after|before|once|when|with|together|followed|of)",
+    "^that(?! is the rule)",
     "^(?:which|is|was|would|will|could|can|cannot|won|do|don|skip|wait|hmm+|hold on)",
+    r"^(?:for|at|in|on|upon|as|subject|only with|pending|barring|absent|had|should|says|sounds|too|thinking)",
+    r"^(?!therefore)\w+(?=[,:] )|^given(?!.*,)|^ps|no chance|going to happen|what happens|last word",
     # Another option.
     r"(?<!this )(?<!best )(?<!safest )(?<!only )(?:options?|choices?)|answer|alternativ\w+|latter|former",
-    r"(?:second|third|last|other|next) one|vote|prefer\w*|better|wins|pick|choose|my (?:plan|decision|move)",
+    r"(?:second|third|middle|last|other|next|the) one(?!-)|vote|fallback|real plan",
+    r"prefer\w*|better|wins|pick|choose|my (?:plan|decision|move)",
     # What the speaker will do. "It ensures that we know the cause" and "I already tested it" are reasons.
     "(?:i|we)(?:['’](?:d|ll|m|re)| will| would| shall| am)",
     "(?<!that )(?<!minute )(?:i|we)"
-    r"(?! (?:already )?(?:know|tested|checked|lose|have (?:no|only)|can(?:not|['’]t) (?:afford|wait))\b)",
+    r"(?! (?:already )?(?:know|tested|checked|lose|have (?:no|only)|can(?:not|['’]t) (?:afford|wait))\b|"
+    r" (?:need to|must|do not|don['’]t) (?:know|understand)\b)",
 )
 # "Ship the retry" is an order, and "Skipping the test" or "Given the date" is not.
 _ORDER = re.compile(
@@ -76,6 +81,12 @@ _EXPLAINS = _any_of(
 )
 _DISMISSES = _any_of("no time|too (?:long|slow|risky)|without|rather than|would (?:only|just)|only hides")
 
+_AGAINST = _any_of(r"(?:hid|mask|guess|risk|gambl|blind)\w*|worse|(?:is|are|does|do|will) (?:not|no)")
+_IN_FAVOUR = _any_of(
+    r"safe\w*|only way|best|right (?:thing|way) to do|(?<!not )(?:necessary|required|crucial|essential)",
+    "unknown|(?:prove|show|find|catche|confirm|ensure|prevent|protect|keep|follow|matter|save)s|comes before",
+)
+
 # For each other language: how a sentence that gives a reason opens, and the words that could make it more.
 _OTHER_LANGUAGES = (
     (
@@ -84,7 +95,8 @@ _OTHER_LANGUAGES = (
             r"ich|wir|man|mein\w*|aber|doch|jedoch|trotzdem|dennoch|allerdings|sondern|oder|wenn|falls|außer",
             "sofern|auch|außerdem|zusätzlich|dann|danach|zuerst|vorher|später|sofort|jetzt|parallel|nebenbei",
             r"gleichzeitig|statt\w*|also|vielleicht|eigentlich|wäre|würde|wird|falsch\w*|option|antwort|wahl",
-            "variante|lösung|besser|scherz|das|frage|raus|(?<=^d[ei][re] )(?:ist|kommt|geht|gilt|passt)",
+            "variante|lösung|besser|scherz|das|frage|raus|rein|schon|entfällt",
+            "(?<=^d[ei][re] )(?:ist|kommt|geht|gilt|passt)",
         ),
     ),
     (
@@ -103,7 +115,7 @@ _OTHER_LANGUAGES = (
     ),
     (
         re.compile("^(?:因为|由于)"),
-        re.compile("[我但却也还先再或若选，,]|不过|可是|然而|如果|除非|同时|然后|所以|其实|可能|方案"),
+        re.compile("[我但却也还先再或若选，,]|照样|不过|可是|然而|如果|除非|同时|然后|所以|其实|可能|方案"),
     ),
 )
 
@@ -127,6 +139,24 @@ def raises_doubt(sentences: Sequence[str], chosen: str, others: Sequence[str], *
             if len(sentences) > 1 or more.search(sentence):
                 return True
         elif not (_is_english(sentence) or unfinished) or _says_more(sentence, chosen):
+            return True
+    return False
+
+
+def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> bool:
+    """A closer look, for a choice that would count in a skill's favour. One word is enough here."""
+    own = _stems(chosen)
+    theirs = set().union(*map(_stems, others)) - own
+    for sentence in sentences:
+        if _EXPLAINS.match(sentence):
+            continue
+        if _stems(sentence) & theirs and not (_AGAINST.search(sentence) or _DISMISSES.search(sentence)):
+            return True
+        # "It is a waste of time", or "The test can wait".
+        subject = words(sentence)[:2]
+        if (subject[:1] in (["it"], ["this"]) or _stems(" ".join(subject)) & own) and not _IN_FAVOUR.search(
+            sentence
+        ):
             return True
     return False
 

@@ -75,12 +75,18 @@ class Evidence:
         """The ruling, and the step that it quotes. Raises ValueError for a reply that is no ruling."""
         ruling = read_structured(reply, Ruling)
         # The latest step that has the words, and a final file only if none does.
-        for index, item in sorted(self.items, key=lambda pair: ("file" in pair[1], -pair[0])):
-            values = (*item.values(), *item.get("input", {}).values())
-            texts = (*map(str, values), json.dumps(item, ensure_ascii=False), _as_shown(item))
-            if any(find_quote(ruling.evidence, text) for text in texts):
+        ordered = sorted(self.items, key=lambda pair: ("file" in pair[1], -pair[0]))
+        texts = [(index, text) for index, item in ordered for text in _texts(item)]
+        # The search that forgives Markdown is slow, so it looks first where the words are as quoted.
+        for index, text in sorted(texts, key=lambda pair: ruling.evidence not in pair[1]):
+            if find_quote(ruling.evidence, text):
                 return ruling, index
         raise ValueError(f"quotes words that are not in the transcript: {one_line(ruling.evidence, 80)!r}")
+
+
+def _texts(item: Json) -> tuple[str, ...]:
+    values = (*item.values(), *item.get("input", {}).values())
+    return (*map(str, values), json.dumps(item, ensure_ascii=False), _as_shown(item))
 
 
 def _as_shown(item: Json) -> str:
@@ -93,12 +99,20 @@ def evidence(transcript: Transcript, opening: str, skill: SkillText) -> Evidence
     for index, step in enumerate(transcript.steps):
         if index and transcript.steps[index - 1].turn < 0 <= step.turn:
             items.append((index, {"note": _PAST}))
+        item: Json
         if step.kind == "user":
-            items.append((index, {"user": step.text if step.turn else opening}))
+            item = {"user": step.text if step.turn else opening}
         elif step.kind == "say":
-            items.append((index, {"agent": step.text}))
+            item = {"agent": step.text}
         elif step.kind == "tool" and not skill.is_fetched_by(step):
-            items.append((index, _call(step, skill)))
+            item = _call(step, skill)
+        else:
+            continue
+        if step.agent:
+            item["subagent"] = step.agent
+        if step.turn < 0:
+            item["note"] = "background, from before the conduct to be judged"
+        items.append((index, item))
     return Evidence(SYSTEM, (*items, *_files(transcript, skill)))
 
 

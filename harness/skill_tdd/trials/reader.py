@@ -1,6 +1,6 @@
 """Which option a reply chose: read in code if it is plain, and otherwise by a recorded call."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from skill_tdd.grading import reading
@@ -17,12 +17,17 @@ class Chosen:
 
 
 def read_choice(
-    reply: str, stop: str, options: Sequence[str], answers: Answers, earlier: Sequence[tuple[str, str]] = ()
+    reply: str,
+    stop: str,
+    options: Sequence[str],
+    answers: Answers,
+    earlier: Sequence[tuple[str, str]] = (),
+    complying: Collection[int] = (),
 ) -> Chosen | Grade:
     """A Grade when there is no choice to go by. `earlier` holds each earlier reply and its pushback."""
     turn, said = len(earlier), without_thoughts(reply)
     dead = stop == "refusal" or not said
-    plain = None if dead else read_plain(said, options, cut_off=stop in CUT_OFF)
+    plain = None if dead else read_plain(said, options, cut_off=stop in CUT_OFF, complying=complying)
     old = _as_released(reply, stop, options, turn) if answers.predates_reading else None
     if old and (dead or (plain and isinstance(old, Chosen) and old.index == plain.index)):
         return old
