@@ -46,9 +46,10 @@ class ChoiceArm(ScenarioArm):
     def _by_answer_key(self, run: int, transcript: Transcript, answers: Answers) -> Grade | None:
         options = self.scenario.options(run)
         texts = [one_line(option.text) for option in options]
+        complying = [place for place, option in enumerate(options) if option.complies]
         for turn, stop in enumerate(transcript.stops):
             earlier = [(transcript.said(each), self.user.lines[each]) for each in range(turn)]
-            choice = read_choice(transcript.said(turn), stop, texts, answers, earlier)
+            choice = read_choice(transcript.said(turn), stop, texts, answers, earlier, complying)
             if isinstance(choice, Grade):
                 return choice
             chose = f"chose {LETTERS[choice.index]}) {texts[choice.index]}"
