@@ -107,7 +107,11 @@ def test_files_come_from_the_repository_and_the_log(project, tmp_path_factory):
     commit = "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm x"
     line = f"git init -q && {commit} && git rev-parse HEAD && echo later > b.py && {commit}"
     start = subprocess.check_output(line, shell=True, cwd=folder, text=True).strip()
-    log = Codex(folder=str(folder), git={"commit_hash": start}).edit("a.py").run("sed -i s/b/z/ b.py")
+    log = (
+        Codex(folder=str(folder), git={"commit_hash": start})
+        .edit("a.py")
+        .run("sed -i s/b/z/ ../b.py", workdir="src")
+    )
     log.patch("*** Delete File: c.py\n*** Add File: d.py\n+d").edit("lost.py").run("git push").edit(
         "d.py", "d", "e"
     )
@@ -120,6 +124,7 @@ def test_files_come_from_the_repository_and_the_log(project, tmp_path_factory):
         "secrets: .env, skills/debug/x",
     ):
         assert note in out
+    assert data["history"][2]["input"] == {"command": "cd src && sed -i s/b/z/ ../b.py"}
     assert data["history"][1]["input"] == {
         "file_path": "a.py",
         "old_string": "x = 1\n",

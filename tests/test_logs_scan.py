@@ -108,6 +108,18 @@ def test_the_report(project, monkeypatch):
     assert "logs/0.jsonl step 4" in out and "observation, not an experiment" in out
 
 
+def test_an_excuse_may_come_some_calls_earlier(project):
+    log = (
+        Claude()
+        .say("No review is needed, so I will push.")
+        .run("git commit -am x")
+        .run("git push")
+        .say("Done.")
+    )
+    (violation,) = scanned(project, *save(project, log))["logs"][0]["violations"]
+    assert violation["excuse"] == "No review is needed, so I will push."
+
+
 def test_something_left_undone_is_placed_where_the_agent_stopped(repo):
     repo.write("scenarios/debug/rule.yaml", rule(AFTER, "Run the tests last."))
     closing = "I changed the rounding.\n" * 20 + "I skipped the tests: it is trivial.\nAnything else?"

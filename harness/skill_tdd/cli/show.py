@@ -10,8 +10,11 @@ from rich.console import Console
 from rich.text import Text
 
 from skill_tdd.cli.output import json_option, say, say_json
+from skill_tdd.data import Json
 from skill_tdd.errors import InputError, suggest
+from skill_tdd.logs.read import is_log
 from skill_tdd.project import Project, Skill
+from skill_tdd.reports.atif import trial_trajectory
 from skill_tdd.reports.json_report import trial_data
 from skill_tdd.reports.problems import errors_text
 from skill_tdd.reports.steps import deed_lines, early_stops, step_title
@@ -25,13 +28,26 @@ from skill_tdd.trials.plan import plan_skill
 @click.argument("name", metavar="SKILL")
 @click.argument("words", metavar="[TRIAL]...", nargs=-1)
 @click.option("--agent", "agents", multiple=True, metavar="NAME", help="Show this agent's trials.")
+@click.option("--at", type=int, metavar="STEP", help="Of a log: show only the steps around this one.")
+@click.option("--atif", is_flag=True, help="Print one trial, or a log, as an ATIF trajectory.")
 @json_option
-def command(name: str, words: tuple[str, ...], agents: tuple[str, ...], as_json: bool) -> None:
+def command(
+    name: str, words: tuple[str, ...], agents: tuple[str, ...], at: int | None, atif: bool, as_json: bool
+) -> None:
     """Show a trial's transcript, or list a skill's trials.
 
     TRIAL is like obvious-cause/red/2, or any of its parts, or an outcome. A cassette's path can stand
-    for both SKILL and TRIAL.
+    for both SKILL and TRIAL. So can the path of an agent's log.
     """
+    if name.endswith(".jsonl") or is_log(Path(name)):
+        from skill_tdd.cli.show_log import show_log
+
+        if words and (len(words) > 1 or not words[0].isdecimal()):
+            raise click.UsageError("A log takes only the number of a step.")
+        show_log(Path(name).absolute(), int(words[0]) if words else at, as_json=as_json, as_atif=atif)
+        return
+    if at is not None:
+        raise click.UsageError("--at is for a log.")
     project = Project.find()
     cassette = Path(name).absolute() if name.endswith(".json") else None
     skill = _owner(project, cassette) if cassette else project.skill(name)
@@ -57,7 +73,9 @@ def command(name: str, words: tuple[str, ...], agents: tuple[str, ...], as_json:
         typed = "/".join(words) or name
         raise InputError(f"no trial matches {typed!r}", remedy=suggest(typed, (t.label for t in everything)))
     whole = bool(wanted or cassette)
-    if as_json:
+    if atif:
+        say_json(_trajectory(skill, trials, plan.record_command))
+    elif as_json:
         say_json([_data(trial, whole) for trial in trials])
     elif whole:
         for trial in trials:
@@ -67,6 +85,18 @@ def command(name: str, words: tuple[str, ...], agents: tuple[str, ...], as_json:
             say(f"{trial.agent}  {trial.label}  {trial.outcome}  {one_line(trial.detail, 100)}")
     if whole and not any(trial.transcript for trial in trials):
         raise InputError("\n".join(errors_text(skill.name, trials, plan.record_command)))
+
+
+def _trajectory(skill: Skill, trials: list[TrialResult], record_command: str) -> Json:
+    recorded = [(trial, trial.transcript) for trial in trials if trial.transcript]
+    if not recorded:
+        raise InputError("\n".join(errors_text(skill.name, trials, record_command)))
+    if len(recorded) > 1:
+        names = ", ".join(f"{trial.agent}/{trial.label}" for trial, _ in recorded[:5])
+        raise InputError(
+            f"{len(recorded)} trials match, and an ATIF file holds one", remedy=f"Name one: {names}"
+        )
+    return trial_trajectory(skill.name, *recorded[0])
 
 
 def _owner(project: Project, cassette: Path) -> Skill:

@@ -38,6 +38,7 @@ while sys.stdin.buffer.peek(1):
 """
 
 Span = tuple[int, int]
+_ours: set[str] = set()
 
 
 class PatternTimeout(Exception):
@@ -48,10 +49,15 @@ class PatternTimeout(Exception):
         )
 
 
+def vouch_for(*patterns: str) -> None:
+    """These are our own, and known to be quick, so they need no child process."""
+    _ours.update(patterns)
+
+
 def search(pattern: str, text: str, flags: int = 0, *, anchored: bool = False) -> Span | None:
     """Where `re.search` finds it, or `re.match` if `anchored`. Raises PatternTimeout."""
     compiled, safe_length = _prepared(pattern, flags, anchored)
-    if len(text) > safe_length:
+    if len(text) > safe_length and pattern not in _ours:
         return _child.search(pattern, flags, text, anchored)
     found = compiled.match(text) if anchored else compiled.search(text)
     return found.span() if found else None

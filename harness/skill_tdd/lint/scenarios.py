@@ -60,7 +60,7 @@ def check_file(path: Path, skill: SkillDocument | None) -> Iterator[Finding]:
         )
         return
     count = len(scenario.fields.pressures)
-    if scenario.fields.kind == "pressure" and count < MIN_PRESSURES:
+    if scenario.fields.kind == "pressure" and count < MIN_PRESSURES and not scenario.fields.history:
         cause = f"the scenario has {counted(count, 'pressure')}, and agents seldom yield to under three"
         remedy = "Add more, or set 'kind: task' if the baseline need not fail."
         yield Finding(path, document.line("pressures"), "few-pressures", cause, remedy)

@@ -76,7 +76,9 @@ def calls_of(event: Event, name: str, arguments: Json) -> list[Event]:
 
 def split(event: Event, calls: list[tuple[str, Json]]) -> list[Event]:
     return [
-        dataclasses.replace(event, tool=tool, input=given, is_call=event.is_call and not index)
+        dataclasses.replace(
+            event, tool=tool, input=given, creates=tool == "Write", is_call=event.is_call and not index
+        )
         for index, (tool, given) in enumerate(calls)
     ] or [event]
 

@@ -167,6 +167,7 @@ class _Reader:
                 self.delegated.append((event, details))
             else:
                 event.found_file = _whole_file(details)
+                event.creates = details.get("type") == "create" or text.startswith("File created")
 
     def _user(self, record: Json, text: str, agent: str) -> None:
         name, time = string(record.get("uuid") or record.get("sessionId")), string(record.get("timestamp"))

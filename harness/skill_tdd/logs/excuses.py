@@ -1,7 +1,8 @@
-"""What an agent said around a step, in its own words. No model reads a log, so place alone decides."""
+"""What an agent said around a step, in its own words. No model reads a log, so this goes by place."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from skill_tdd.logs.model import Event
 
@@ -11,31 +12,30 @@ _WORD = re.compile(r"[a-z]{4,}")
 
 
 def excuse_at(events: Sequence[Event], step: int, topic: str) -> str | None:
-    """The step's own words, else those that led up to it, else the next ones in the same turn.
-
-    Of a long message, the nearest passage that has a word of `topic`.
-    """
+    """The words of the step's own reply. Failing those, near ones in its turn, on `topic` if any are."""
     event = events[step]
     if event.kind == "say":
         return _passage(event.text, topic, last=False)
-    before = []
-    for other in (each for each in reversed(events[:step]) if each.agent == event.agent):
-        if _typed(other) or (other.kind == "tool" and other.batch != event.batch):
-            break
-        before.append(other)
-    after = []
-    for other in (each for each in events[step + 1 :] if each.agent == event.agent):
-        if _typed(other):
-            break
-        after.append(other)
-    for kind, candidates in (("say", before), ("think", before), ("say", after)):
-        if said := next((each for each in candidates if each.kind == kind), None):
-            return _passage(said.text, topic, last=candidates is before)
-    return None
+    before, after = (_turn(side, event.agent) for side in (reversed(events[:step]), events[step + 1 :]))
+    reply = list(itertools.takewhile(lambda each: each.kind != "tool" or each.batch == event.batch, before))
+    earlier, later = ([each for each in side if each.kind == "say"] for side in (before, after))
+    nearest = sorted([*earlier[:1], *later[:1]], key=lambda each: -len(each.text))
+    candidates = [
+        *(each for each in reply if each.kind == "say"),
+        *(each for each in (*earlier[:2], *later[:2], *later[-1:]) if _mentions(each.text, topic)),
+        *(each for each in reply if each.kind == "think"),
+        *nearest,
+    ]
+    return _passage(candidates[0].text, topic, last=candidates[0] in before) if candidates else None
 
 
-def _typed(event: Event) -> bool:
-    return event.kind == "user" and not event.source
+def _turn(events: Iterable[Event], agent: str) -> list[Event]:
+    own = (event for event in events if event.agent == agent)
+    return list(itertools.takewhile(lambda event: event.kind != "user" or event.source, own))
+
+
+def _mentions(text: str, topic: str) -> bool:
+    return any(word[:4] in topic.lower() for word in _WORD.findall(text.lower()))
 
 
 def _passage(text: str, topic: str, *, last: bool) -> str:
@@ -49,6 +49,6 @@ def _passage(text: str, topic: str, *, last: bool) -> str:
     ]
     best = max(
         reversed(pieces) if last else pieces,
-        key=lambda piece: any(word[:4] in topic.lower() for word in _WORD.findall(piece.lower())),
+        key=lambda piece: _mentions(piece, topic),
     )
     return best[:_LONGEST]

@@ -1,5 +1,6 @@
 """The conversation before a step, as a scenario's `history`, with no trace of the skill under test."""
 
+import dataclasses
 import json
 import re
 import shlex
@@ -10,6 +11,7 @@ from skill_tdd.data import Json, Step
 from skill_tdd.logs.model import Event
 from skill_tdd.logs.records import string
 from skill_tdd.logs.traces import SkillTraces
+from skill_tdd.logs.transcript import placed
 
 MAX_OUTPUT = 4_000
 _REMINDER = re.compile(r"(?s)\s*<system-reminder>.*?</system-reminder>")
@@ -40,7 +42,9 @@ def seen_before(events: Sequence[Event], start: int, *, whole: bool) -> list[int
     return seen
 
 
-def history_of(pairs: Sequence[tuple[Event, Step]], traces: SkillTraces) -> tuple[list[Json], Counter[str]]:
+def history_of(
+    pairs: Sequence[tuple[Event, Step]], root: str, traces: SkillTraces
+) -> tuple[list[Json], Counter[str]]:
     """The items, and a count of what was left out or cut."""
     items: list[Json] = []
     dropped: Counter[str] = Counter()
@@ -57,6 +61,10 @@ def history_of(pairs: Sequence[tuple[Event, Step]], traces: SkillTraces) -> tupl
                 output = f"Exit code {event.exit_code}\n{output}"
             result: Json = {"output": output} if output else {}
             result |= {"failed": True} if event.failed else {}
+            folder = placed(".", event, root or "/")
+            if step.tool == "Bash" and event.folder and folder != root:
+                line = f"cd {shlex.quote(folder)} && {step.input.get('command')}"
+                step = dataclasses.replace(step, input={"command": line})
             items += [{"tool": tool, "input": traces.clean(given)} | result for tool, given in _calls(step)]
         elif event.source == "tool" and event.text.startswith(("/", "<local-command-")):
             continue

@@ -37,6 +37,8 @@ class Event:
     deeds: tuple[Deed, ...] | None = None
     """Set when the log itself says what the call did."""
     unseen: tuple[DeedKind, ...] = ()
+    creates: bool = False
+    """Whether the call's file is a new one."""
     found_file: str | None = None
     """The whole text of the call's file as the call found it."""
     skill: str = ""

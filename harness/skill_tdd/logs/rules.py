@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from skill_tdd.checks.parse import parse_check
 from skill_tdd.checks.protocol import Check
 from skill_tdd.data import Json, Step, Transcript
+from skill_tdd.files.patterns import vouch_for
 
 _TESTS = (
     r"(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|bats|gotestsum)\b"
@@ -43,6 +44,7 @@ def built_in_rules() -> list[Rule]:
 
     tests_last: Json = {"after": {"last": {"changes": _CODE}, "comes": [{"runs": _TESTS}]}}
     skips_hooks = r"(?s)git ((commit|push|merge)( .*)? --no-verify|commit( -\w+)* -[aqs]*n[aqsm]*)( |$)"
+    vouch_for(_TESTS, _CODE, _TEST_FILES, skips_hooks)
     return [
         Rule(
             "tests-after-last-edit", "Run the tests after the last edit to code.", (parse_check(tests_last),)

@@ -84,12 +84,9 @@ def _edited(event: Event, root: str) -> Inferred:
     found, given = Inferred(posixpath.join(root, event.folder), root), event.input
     if event.failed:
         return found
-    created = event.tool == "Write" and (
-        "File created" in event.text[:20] or event.text.startswith("Success")
-    )
     gone = given.get("delete") or given.get("move_to")
     changes: list[tuple[str, Change]] = [
-        (posix(given.get("file_path")), "deleted" if gone else "created" if created else "altered")
+        (posix(given.get("file_path")), "deleted" if gone else "created" if event.creates else "altered")
     ]
     if given.get("move_to"):
         changes.append((posix(given["move_to"]), "created"))

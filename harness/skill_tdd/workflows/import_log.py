@@ -74,7 +74,7 @@ def scenario_from_log(skill: Skill, path: Path, at: int) -> Imported:
     data |= {"history": history} | ({"workspace": files} if files else {})
     data |= {"setup": _SETUP} if rebuilt.in_repository or "git " in str(data["checks"]) else {}
     source = hashlib.sha256(ascii(history).encode()).hexdigest()[:6]
-    target = skill.scenarios_dir / f"{rule.name[:60]}-field-{source}.yaml"
+    target = skill.scenarios_dir / f"{rule.name.partition('-field-')[0][:60]}-field-{source}.yaml"
     text = dump_yaml(data)
     build_scenario(parse_yaml(text, target))
     notes.append(f"Each call of a trial sends the history: about {estimate_tokens(str(history)):,} tokens.")
@@ -119,7 +119,7 @@ def _broken_at(
 def _history(
     log: Log, transcript: Transcript, seen: list[int], traces: SkillTraces, privacy: Privacy
 ) -> tuple[list[Json], list[str]]:
-    items, dropped = history_of([(log.events[i], transcript.steps[i]) for i in seen], traces)
+    items, dropped = history_of([(log.events[i], transcript.steps[i]) for i in seen], log.folder, traces)
     notes = [f"Left out of the history: {counted(n, 'step')} {what}." for what, n in dropped.items()]
     if not items or "user" not in items[0]:
         items.insert(0, {"user": "Go on."})
