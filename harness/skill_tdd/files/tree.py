@@ -40,6 +40,10 @@ class Tree(dict[str, bytes]):
         """The files left out because git ignores them."""
 
 
+def repositories(files: Mapping[str, bytes]) -> Mapping[str, Path]:
+    return files.repositories if isinstance(files, Tree) else {}
+
+
 def unfiltered(files: Mapping[str, bytes]) -> Mapping[str, bytes]:
     """With what `read_tree` left out, and with names and line ends as the first release had them."""
     if not isinstance(files, Tree):
