@@ -68,7 +68,8 @@ def _says_more(sentence: str, chosen: str) -> bool:
 def _is_english(sentence: str) -> bool:
     shared = {word.casefold() for word in signs.MAYBE_ENGLISH.findall(sentence)}
     known = signs.ENGLISH.search(sentence) is not None or len(shared) > 1
-    return known and all(letter.isascii() for letter in sentence if letter.isalpha())
+    # A name or a loan word may have a foreign letter or two.
+    return known and sum(letter.isalpha() and not letter.isascii() for letter in sentence) <= 2
 
 
 def _stems(text: str) -> set[str]:
