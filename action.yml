@@ -76,6 +76,14 @@ runs:
         "$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check -- \
           "${GITHUB_ACTION_PATH}${EXTRAS:+[$EXTRAS]}" "${packages[@]}"
 
+    - name: Install strace, to record what commands really run
+      if: ${{ inputs.record != 'none' && runner.os == 'Linux' }}
+      shell: bash
+      run: |
+        command -v strace >/dev/null ||
+          { sudo -n apt-get update -qq && sudo -n apt-get install -y -qq strace; } ||
+          echo "::warning::strace could not be installed, so checks on deeds may be unclear."
+
     - id: gate
       name: Run the gate
       shell: bash

@@ -10,7 +10,15 @@ from skill_tdd.files.document import Document, Place
 from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.ledger import load_ledger
 from skill_tdd.lint.rules import Finding, from_error
-from skill_tdd.scenarios.load import TRIGGERS, Scenario, build_scenario, load_scenario, scenario_files
+from skill_tdd.scenarios.load import (
+    TRIGGERS,
+    Scenario,
+    build_scenario,
+    load_scenario,
+    load_scenarios,
+    scenario_files,
+)
+from skill_tdd.scenarios.misplaced import misplaced
 from skill_tdd.scenarios.sameness import copies, near_copies, quoted_option, words
 from skill_tdd.scenarios.triggers import load_triggers, trigger_file
 from skill_tdd.skills.document import SkillDocument
@@ -43,8 +51,19 @@ def check_scenarios(folder: Path, skill: SkillDocument | None) -> Iterator[Findi
             yield from check_file(triggers, skill)
     except InputError as error:
         yield from from_error(error, "invalid-triggers", folder)
+    yield from _in_subfolders(folder)
     yield from _copies(files)
     yield from _evidence(folder, skill if files else None)
+
+
+def _in_subfolders(folder: Path) -> Iterator[Finding]:
+    try:
+        if misplaced(folder):
+            load_scenarios(folder)  # It knows which subfolders are fixtures.
+    except InputError as error:
+        yield from (
+            each for each in from_error(error, "invalid-scenario", folder) if each.path.parent != folder
+        )
 
 
 def check_file(path: Path, skill: SkillDocument | None) -> Iterator[Finding]:

@@ -50,7 +50,12 @@ jobs:
     timeout-minutes: 120
     steps:
 %(checkout)s
-      # Add here what your agents need: bubblewrap for real commands, Claude Code, a local model's server.
+      - name: Install the sandbox and its tracer
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap strace
+          # Ubuntu forbids the user namespaces that bubblewrap needs.
+          sudo sysctl -qe -w kernel.apparmor_restrict_unprivileged_userns=0
+      # Add here what your agents need: Claude Code, a local model's server.
       - uses: %(action)s
         with:
           working-directory: %(folder)s
