@@ -78,6 +78,7 @@ class Agent(Model):
     region: str | None = None
     project: str | None = None
     command: Words = ()
+    plugin: str | None = None
     jobs: Count = 8
     max_tokens: Annotated[int, Field(ge=1)] = 4096
     thinking: Literal["adaptive", "disabled"] | Annotated[int, Field(ge=1024)] | None = None
@@ -94,7 +95,7 @@ class Agent(Model):
 
     @model_validator(mode="after")
     def _fits_provider(self) -> Self:
-        for key in ("platform", "thinking", "temperature", "command"):
+        for key in ("platform", "thinking", "temperature", "command", "plugin"):
             if key in self.model_fields_set and key not in PROVIDERS.load(self.provider).settings:
                 raise Fault(f"the {self.provider} provider has no {key!r}", "Remove the key.", (key,))
         return self
@@ -108,6 +109,7 @@ class Settings(Model):
     author: str | None = None
     runs: Count = 6
     delivery: Literal["inline", "system", "tool"] = "inline"
+    plugin: str | None = None
 
     skills_dir: Words = ()
     scenarios_dir: str = "scenarios"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json, Usage
+from skill_tdd.skills.plugin import Plugin
 
 if TYPE_CHECKING:
     from skill_tdd.workspace.workspace import Workspace
@@ -34,6 +35,8 @@ class Reply:
     usage: Usage
     fault: str | None = None
     """Why this reply is no evidence, as when the wrong skills were loaded."""
+    injected: tuple[str, ...] = ()
+    """What a plugin put before the agent, by its hooks, skills and commands."""
     models: tuple[str, ...] = ()
     """The models that really answered, if the body does not name one under `model`."""
 
@@ -61,6 +64,8 @@ class Setting:
     """The name and whole SKILL.md of each skill that the agent may load with the Skill tool."""
     ends_on_skill: str | None = None
     """Once this skill is loaded the trial is decided, so an agent that runs its own tools is to stop."""
+    plugin: Plugin | None = None
+    """For a provider that has `plugin` among its settings."""
 
 
 class Session(Protocol):

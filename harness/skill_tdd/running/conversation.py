@@ -49,7 +49,9 @@ class Conversation:
                     self.request = self.request | {"tools": [*self.request.get("tools", ()), *extra]}
             skills = tuple((skill.name, skill.as_skill_file) for skill in arm.loadable)
             ends_on_skill = arm.skill.name if arm.phase == "trigger" else None
-            setting = Setting(self.workspace, arm.shared_prefix, arm.max_turns, skills, ends_on_skill)
+            setting = Setting(
+                self.workspace, arm.shared_prefix, arm.max_turns, skills, ends_on_skill, arm.plugin
+            )
             yield await stack.enter_async_context(self.dispatcher.client.session(setting))
 
     async def take(self, session: Session, turn: Turn) -> Recording:

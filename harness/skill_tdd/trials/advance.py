@@ -36,7 +36,7 @@ def advance(
 
     arm, transcript = trial.arm, _current_transcript(trial, recording)
     answers = RecordedAnswers(trial, recording, transcript, any_judge)
-    if fault := next((call.reply.fault for call in recording.turns if call.reply.fault), None):
+    if fault := next(filter(None, (arm.fault_in(call.reply) for call in recording.turns)), None):
         grade: Grade | None = Grade("error", 0, fault, problem="reply")
     else:
         grade = arm.grade(trial.run, transcript, answers)

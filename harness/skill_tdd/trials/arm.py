@@ -19,6 +19,7 @@ from skill_tdd.providers.registry import provider_named
 from skill_tdd.recordings.layout import EXPERIMENTS, trial_name
 from skill_tdd.recordings.recording import Recording, digest
 from skill_tdd.results import Problem, TrialResult
+from skill_tdd.skills.plugin import Plugin
 from skill_tdd.trials.subject import Subject
 from skill_tdd.trials.users import ScriptedUser
 from skill_tdd.trials.wording import VERSIONS, Wording, newest
@@ -128,6 +129,14 @@ class Arm(ABC):
     def text(self) -> Subject | None:
         """What the agent is given."""
         return self.subject
+
+    @property
+    def plugin(self) -> Plugin | None:
+        return None
+
+    def fault_in(self, reply: Reply) -> str | None:
+        """Why a reply of the agent is no evidence."""
+        return reply.fault
 
     @property
     def subject_file(self) -> Path:

@@ -18,12 +18,16 @@ _TESTS = re.compile(
 )
 
 
+def is_private(name: str) -> bool:
+    return is_dotenv(name) or _EVALUATIONS.fullmatch(name) is not None
+
+
 def skill_files(skill: Skill) -> Tree:
     ours = [skill.scenarios_dir.parent, skill.recordings_dir.parent, skill.reports_dir, skill.file]
     files = read_tree(
         skill.file.parent,
         leave_out=[*ours, *filter(None, [skill.project.config_path])],
-        hide=lambda name: is_dotenv(name) or _EVALUATIONS.fullmatch(name) is not None,
+        hide=is_private,
     )
     tests = [name for name in files if _TESTS.fullmatch(name)]
     if tests:

@@ -2,7 +2,10 @@
 
 from skill_tdd.checks.python import Python
 from skill_tdd.errors import InputError
+from skill_tdd.skills.plugin import Plugin
 from skill_tdd.trials.plan import Plan
+
+_REVIEW = "Review the change, and record it from a branch that you trust."
 
 
 def refuse_outside_files(plan: Plan) -> None:
@@ -12,6 +15,9 @@ def refuse_outside_files(plan: Plan) -> None:
         raise InputError(
             "this leads outside the project", path=plan.skill.file, remedy="Commit the file itself."
         )
+    for plugin in _plugins(plan):
+        if not plugin.root.resolve().is_relative_to(root):
+            raise InputError("the plugin is outside the project", path=plugin.root, remedy="Commit a copy.")
     for arm in plan.all_scenario_arms:
         scenario, name = arm.scenario, arm.scenario.fields.workspace
         if isinstance(name, str):
@@ -23,6 +29,10 @@ def refuse_outside_files(plan: Plan) -> None:
 
 def refuse_code(plan: Plan) -> None:
     """Nothing of theirs may run outside the sandbox."""
+    if plugin := next((each for each in _plugins(plan) if each.has_hooks), None):
+        raise InputError(
+            "this would run the plugin's hooks, which are not trusted", path=plugin.root, remedy=_REVIEW
+        )
     bare = plan.skill.project.config.sandbox.mode == "none"
     for arm in plan.all_scenario_arms:
         fields = arm.scenario.fields
@@ -33,7 +43,10 @@ def refuse_code(plan: Plan) -> None:
             "commands with no sandbox": bare and commands,
         }
         if what := next((what for what, found in runs.items() if found), None):
-            remedy = "Review the change, and record it from a branch that you trust."
             raise InputError(
-                f"this would run {what}, which is not trusted", path=arm.scenario.path, remedy=remedy
+                f"this would run {what}, which is not trusted", path=arm.scenario.path, remedy=_REVIEW
             )
+
+
+def _plugins(plan: Plan) -> list[Plugin]:
+    return [arm.plugin for arm in (*plan.arms, *plan.all_scenario_arms) if arm.plugin]

@@ -2,19 +2,22 @@
 
 import json
 import os
-import re
 from pathlib import Path
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import RunStopped
 from skill_tdd.providers import failures
+from skill_tdd.providers.claude_code.definitions import as_plain_text
+from skill_tdd.providers.claude_code.names import SkillNames
+from skill_tdd.providers.claude_code.plugin import Relayed, install_plugin
 from skill_tdd.providers.cli.program import fresh_environment
 from skill_tdd.providers.protocol import Setting
 from skill_tdd.workspace.process import Launch
 from skill_tdd.workspace.stage import SKILLS_PATH
 from skill_tdd.workspace.workspace import Workspace
 
+INSTALL = "npm install -g @anthropic-ai/claude-code"
 TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
 GET_A_TOKEN = f"Run `claude setup-token` and put what it prints in {TOKEN}"
 
@@ -34,18 +37,16 @@ _SWITCHED_OFF = (
 _SETTINGS = {
     "enabledPlugins": {"cc-plugin-plugin-authoring@builtin": False},
     "skillOverrides": {"doctor": "off"},
-    # A skill's own hooks and inline commands would run outside the sandbox, beside the token.
-    "disableAllHooks": True,
+    # A skill's inline commands would run outside the sandbox, beside the token.
     "disableSkillShellExecution": True,
 }
 _FLAGS = (
     *("--print", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"),
-    "--debug-to-stderr",
+    *("--debug-to-stderr", "--forward-subagent-text"),
     *("--no-session-persistence", "--strict-mcp-config", "--permission-mode", "dontAsk"),
     # "user" is the fresh folder. "project" would be the workspace, which the agent can write to.
-    *("--setting-sources", "user", "--settings", json.dumps(_SETTINGS)),
+    *("--setting-sources", "user"),
 )
-_COMMAND_OR_FILE = re.compile(r"""\A\s*(?=/)|(?<!\w)(?=@(?:"?[/~]|\S*\.\.|"[^"]*\.\.))""")
 
 
 def credentials(name: str, agent: Agent) -> dict[str, str]:
@@ -65,11 +66,6 @@ def credentials(name: str, agent: Agent) -> dict[str, str]:
     )
 
 
-def as_plain_text(text: str) -> str:
-    """A word joiner stops Claude Code from running a leading /command or attaching an outside @/file."""
-    return _COMMAND_OR_FILE.sub(lambda match: f"{match[0]}\u2060", text)
-
-
 def prepare(
     command: list[str],
     agent: Agent,
@@ -77,6 +73,7 @@ def prepare(
     setting: Setting,
     workspace: Workspace,
     request: Json,
+    relayed: Relayed,
 ) -> Launch:
     """Write the fresh configuration, and say how to start the program."""
     folders = workspace.folders
@@ -88,6 +85,10 @@ def prepare(
     tools = [tool["name"] for tool in request.get("tools", ()) if not tool["name"].startswith("mcp__")]
     arguments = [*command, *_FLAGS, f"--model={request['model']}", "--max-turns", str(setting.max_turns)]
     arguments += ["--tools", ",".join(tools)]
+    arguments += ["--settings", json.dumps(_SETTINGS | {"disableAllHooks": setting.plugin is None})]
+    if setting.plugin:
+        install_plugin(setting.plugin, folders, own / "plugin", relayed)
+        arguments += ["--plugin-dir", str(own / "plugin")]
     if servers := {server.name: {"type": "sdk", "name": server.name} for server in workspace.servers}:
         arguments += ["--mcp-config", json.dumps({"mcpServers": servers})]
     if request.get("system"):
@@ -107,6 +108,12 @@ def prepare(
         "CLAUDE_CODE_MAX_RETRIES": str(agent.retries),
         "BASH_MAX_OUTPUT_LENGTH": str(2 * workspace.stage.sandbox.max_output),
         "ENABLE_TOOL_SEARCH": "false",
+        # TodoWrite, and not the tools that have replaced it for newer models.
+        "CLAUDE_CODE_ENABLE_TASKS": "0",
+        "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1",
+        # A result and its cost are one model's.
+        "CLAUDE_CODE_SUBAGENT_MODEL": request["model"],
+        "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1",
     }
     if "max_tokens" in agent.model_fields_set:
         environment["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(request["max_tokens"])
@@ -116,10 +123,10 @@ def prepare(
 
 
 def _install_skills(setting: Setting, workspace: Workspace, folder: Path) -> None:
-    names = {name for name, _ in setting.skills}
-    files = {path: data for path, data in workspace.stage.skill_files.items() if path.split("/")[0] in names}
+    skills = SkillNames(setting).loose
+    files = {path: data for path, data in workspace.stage.skill_files.items() if path.split("/")[0] in skills}
     files |= {
-        f"{name}/SKILL.md": as_plain_text(text).encode("utf-8", "replace") for name, text in setting.skills
+        f"{name}/SKILL.md": as_plain_text(text).encode("utf-8", "replace") for name, text in skills.items()
     }
     workspace.folders.fill(folder, files)
     workspace.folders.know(folder, SKILLS_PATH)

@@ -1,11 +1,10 @@
 """Reading the recorded events of one turn of Claude Code."""
 
 import json
-import re
 
 from skill_tdd.data import Json
 from skill_tdd.providers.anthropic.reply import read_usage
-from skill_tdd.providers.cli.loaded import load_fault
+from skill_tdd.providers.claude_code.faults import fault_of
 from skill_tdd.providers.protocol import Reply
 
 # What Claude Code tells the model before it asks again, which the first release let it do.
@@ -19,12 +18,12 @@ def read_reply(body: Json) -> Reply:
     if (stop := stop_of(events)) is None:
         raise ValueError("the turn ended in an error")
     result = events[-1]
-    messages = _messages(events)
+    messages = _messages(events, body.get("plugin"))
     if "structured_output" in result:
         text = json.dumps(result["structured_output"], ensure_ascii=False)
         messages.append({"role": "assistant", "content": [{"type": "text", "text": text}]})
     usage = read_usage(body.get("usage") or result.get("usage") or {})
-    return Reply(tuple(messages), stop, usage, _other_model(body) or _fault(events, body["skills"]))
+    return Reply(tuple(messages), stop, usage, fault_of(body), injected=_injected(body))
 
 
 def stop_of(events: list[Json]) -> str | None:
@@ -45,7 +44,7 @@ def stop_of(events: list[Json]) -> str | None:
     return "end_turn" if stop in (None, "tool_use") else str(stop)
 
 
-def _messages(events: list[Json]) -> list[Json]:
+def _messages(events: list[Json], plugin: Json | None) -> list[Json]:
     """Each block comes as an event of its own."""
     messages: list[Json] = []
     # A result can come between two calls of one message, so its id marks a batch, if ids differ at all.
@@ -53,17 +52,18 @@ def _messages(events: list[Json]) -> list[Json]:
     for event in events:
         if event["type"] not in ("assistant", "user") or event["message"].get("model") == "<synthetic>":
             continue
-        blocks = _blocks(event)
-        if has_ids and event["type"] == "assistant":
-            batch = {"batch": event["message"].get("id")}
-            blocks = [block | batch if block["type"] == "tool_use" else block for block in blocks]
+        batch = {"batch": event["message"].get("id")} if has_ids else {}
+        blocks = [
+            _named_as_elsewhere(block, plugin) | batch if block["type"] == "tool_use" else block
+            for block in _blocks(event)
+        ]
+        speaker = {"role": event["type"]}
         if event.get("parent_tool_use_id"):
-            # What a forked skill does counts, but what it says is not said to the user.
-            blocks = [block for block in blocks if block["type"] in ("tool_use", "tool_result")]
-        if messages and messages[-1]["role"] == event["type"]:
+            speaker["agent"] = _short(event.get("subagent_type", "general-purpose"), plugin)
+        if messages and messages[-1] == speaker | {"content": messages[-1]["content"]}:
             messages[-1]["content"] += blocks
         elif blocks:
-            messages.append({"role": event["type"], "content": list(blocks)})
+            messages.append(speaker | {"content": blocks})
     return messages
 
 
@@ -79,28 +79,36 @@ def _blocks(event: Json) -> list[Json]:
     return list(content)
 
 
-def _other_model(body: Json) -> str | None:
-    events = body["events"]
-    models = [event["message"].get("model") for event in events if event["type"] == "assistant"]
-    models = [model for model in models if model and model != "<synthetic>"]
-    others = [event["fallback_model"] for event in events if "fallback_model" in event]
-    others += [model for model in models if model != models[0]]
-    if "usage" not in body:
-        # The first release kept no notice of a fallback, so the names have to show it.
-        asked = _family(events[0].get("model", ""))
-        others += [model for model in models if asked and _family(model) not in (None, asked)]
-    return f"Claude Code fell back to another model, {others[0]}" if others else None
+def _named_as_elsewhere(call: Json, plugin: Json | None) -> Json:
+    """So that one check serves every provider: Task for Agent, and no plugin's name before a skill's."""
+    name, given = "Task" if call["name"] == "Agent" else call["name"], dict(call["input"])
+    key = {"Skill": "skill", "Task": "subagent_type"}.get(name)
+    if plugin and key and isinstance(given.get(key), str):
+        given[key] = _short(given[key].lstrip("/"), plugin)
+        if name == "Skill" and given[key] == plugin["tested"][0]:
+            given[key] = plugin["tested"][1]
+    return call | {"name": name, "input": given}
 
 
-def _family(model: str) -> str | None:
-    """A Claude model's name without its date or its context size."""
-    found = re.fullmatch(r"(claude-.+?)(-\d{8}|-latest)?(\[\w+\])?", model)
-    return found[1] if found else None
+def _short(name: str, plugin: Json | None) -> str:
+    return name.removeprefix(f"{plugin['name']}:") if plugin else name
 
 
-def _fault(events: list[Json], expected: list[str]) -> str | None:
-    starts = [event for event in events if event["type"] == "system" and event["subtype"] == "init"]
-    if not starts or any("skills" not in start for start in starts):
-        return "Claude Code did not say which skills it had loaded"
-    faults = (load_fault("Claude Code", "skill", start["skills"], expected) for start in starts)
-    return next(filter(None, faults), None)
+def _injected(body: Json) -> tuple[str, ...]:
+    """What the plugin's hooks said, and the text of each skill or command that was loaded."""
+    if "plugin" not in body:
+        return ()
+    said = [hook.get(key, "") for hook in body["hooks"] for key in ("output", "errors", "prompt")]
+    told = (
+        event for event in body["events"] if event["type"] == "user" and "parent_tool_use_id" not in event
+    )
+    return (*map(_unescaped, said), *(block.get("text", "") for event in told for block in _blocks(event)))
+
+
+def _unescaped(output: str) -> str:
+    """A hook's JSON as the text that it carries."""
+    try:
+        answer = json.loads(output)
+        return "\n".join(map(str, [*answer.pop("hookSpecificOutput", {}).values(), *answer.values()]))
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        return output

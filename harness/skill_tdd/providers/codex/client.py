@@ -9,7 +9,8 @@ from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.providers.cli.program import Program, find_command
 from skill_tdd.providers.cli.relay import Relay
-from skill_tdd.providers.codex import errors, launch
+from skill_tdd.providers.codex.errors import failure_of, stop_of
+from skill_tdd.providers.codex.launch import api_key, prepare, thread_start, turn_start
 from skill_tdd.providers.codex.machine import Machine
 from skill_tdd.providers.codex.server import AppServer, ServerFailed
 from skill_tdd.providers.codex.tools import Tools
@@ -29,7 +30,7 @@ class CodexClient:
         self.name, self.agent = name, agent
         words = agent.command if "command" in agent.model_fields_set else ()
         self.command = find_command(name, words or ("codex",), "Codex", INSTALL)
-        self.key = launch.api_key(name, agent)
+        self.key = api_key(name, agent)
 
     @contextlib.asynccontextmanager
     async def session(self, setting: Setting) -> AsyncIterator[Session]:
@@ -68,10 +69,10 @@ class _Session:
             if isinstance(error, ServerFailed):
                 raise self._failure(error) from None
             raise
-        stop = turn.cut or (errors.stop_of(turn.error) if turn.error else self._own_stop(turn))
+        stop = turn.cut or (stop_of(turn.error) if turn.error else self._own_stop(turn))
         self.interrupted = stop is None
         if turn.error and stop is None:
-            raise errors.failure_of(self.client.name, self.client.agent, turn.error)
+            raise failure_of(self.client.name, self.client.agent, turn.error)
         if turn.cut:
             await self.stop()
         body = self.start | {"events": self._events(turn), "stop": stop, "usage": dict(turn.usage)}
@@ -89,7 +90,7 @@ class _Session:
         turn = self.tools.turn
         turn.error, turn.threads[self.thread].running = None, True
         text = None if self.interrupted else request["messages"][-1]["content"]
-        await server.ask("turn/start", launch.turn_start(self.thread, request, text))
+        await server.ask("turn/start", turn_start(self.thread, request, text))
         await server.wait_for(turn.until_over())
         self.relay.check()
         return turn
@@ -98,9 +99,7 @@ class _Session:
         client, workspace = self.client, self.workspace
         try:
             relay = self.relay.command("machine")
-            how = launch.prepare(
-                client.command, client.agent, client.key, self.setting, workspace, request, relay
-            )
+            how = prepare(client.command, client.agent, client.key, self.setting, workspace, request, relay)
             program = await Program.start(how, workspace.folders.top / "cli.log")
         except OSError as error:
             raise RunStopped(f"agent {client.name!r}: Codex cannot start: {error}") from None
@@ -108,7 +107,7 @@ class _Session:
         await server.ask("initialize", _CLIENT)
         server.tell("initialized")
         listed = (await server.ask("skills/list", {}))["data"]
-        thread = (await server.ask("thread/start", launch.thread_start(workspace, request)))["thread"]
+        thread = (await server.ask("thread/start", thread_start(workspace, request)))["thread"]
         self.thread = thread["id"]
         self.start = {
             "version": thread["cliVersion"],

@@ -11,12 +11,16 @@ from pathlib import Path
 from skill_tdd.data import Json, Transcript
 from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.messages import new_request
+from skill_tdd.providers.protocol import Reply
 from skill_tdd.recordings.recording import digest
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.scenarios.sameness import situation_key
+from skill_tdd.skills.plugin import Plugin
+from skill_tdd.trials import plugin as plugins
 from skill_tdd.trials.arm import Answers, Arm
 from skill_tdd.trials.meta import meta_test
-from skill_tdd.trials.subject import Subject
+from skill_tdd.trials.subject import Subject, subject_document
+from skill_tdd.trials.traces import trace_of
 from skill_tdd.trials.users import ScriptedUser
 from skill_tdd.trials.wording import paragraphs
 from skill_tdd.workspace.stage import SKILLS_PATH, Stage
@@ -131,7 +135,31 @@ class ScenarioArm(Arm):
             inputs |= _fingerprints(text.files, f"{SKILLS_PATH}/{text.name}/")
             if self.loadable:
                 inputs["the skill"] = text.as_skill_file
-        return inputs
+        return inputs | plugins.fingerprints(self.plugin)
+
+    @cached_property
+    def plugin(self) -> Plugin | None:
+        whole = plugins.configured_plugin(self.skill, self.agent_name)
+        if whole is None:
+            return None
+        if self.scenario.fields.subject is not None:
+            document = subject_document(self.skill, self.scenario)
+            return plugins.without_file(whole, document.path) if document else whole
+        if self.text is None:
+            return plugins.without_skill(whole, self.skill)
+        return plugins.with_text(whole, self.skill, self.text, alone=self.phase == "placebo")
+
+    def fault_in(self, reply: Reply) -> str | None:
+        if reply.fault or self.plugin is None or self.phase not in ("red", "placebo"):
+            return reply.fault
+        document = subject_document(self.skill, self.scenario)
+        others = [part.document for part in self.plugin.named("skills").values()]
+        # A placebo has the skill's description, so there only the body is a trace.
+        if document and (
+            trace := trace_of(document, others, "\n".join(reply.injected), body_only=bool(self.text))
+        ):
+            return f"the plugin showed the agent words of the skill, which this arm must lack: {trace!r}"
+        return None
 
     @cached_property
     def _situation(self) -> str:

@@ -17,7 +17,9 @@ from skill_tdd.scenarios.load import TRIGGERS
 from skill_tdd.scenarios.triggers import load_triggers, trigger_file
 from skill_tdd.skills.document import read_skill
 from skill_tdd.skills.invocation import model_may_load
+from skill_tdd.skills.plugin import Plugin
 from skill_tdd.text import one_line
+from skill_tdd.trials import plugin as plugins
 from skill_tdd.trials.arm import Answers, Arm
 from skill_tdd.trials.reader import Chosen, read_choice
 from skill_tdd.trials.subject import Subject
@@ -114,9 +116,13 @@ class TriggerArm(Arm):
     def inputs(self) -> Json:
         if not self.runs_own_tools:
             return {}
-        return {"provider": self.agent.provider} | {
-            f"the skill {s.name}": s.description for s in self._skills
-        }
+        described = {f"the skill {skill.name}": skill.description for skill in self._skills}
+        return {"provider": self.agent.provider} | described | plugins.fingerprints(self.plugin)
+
+    @cached_property
+    def plugin(self) -> Plugin | None:
+        whole = plugins.configured_plugin(self.skill, self.agent_name) if self.agent.tools else None
+        return whole and plugins.for_skill(whole, self.skill)
 
     @cached_property
     def _skills(self) -> list[Subject]:

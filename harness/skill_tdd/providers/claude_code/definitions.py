@@ -1,0 +1,34 @@
+"""The files of skills, commands and agents, as Claude Code is given them."""
+
+import json
+import re
+
+from skill_tdd.data import Json
+from skill_tdd.skills.document import SkillDocument
+
+# Not `model` or `effort`, which are the trial's, nor the keys that start a program or make a worktree.
+_KEPT = (
+    *("name", "description", "when_to_use", "argument-hint", "arguments", "paths", "context", "agent"),
+    *("disable-model-invocation", "user-invocable", "disallowed-tools"),
+    *("tools", "disallowedTools", "skills", "maxTurns"),
+)
+_FLAGS = {"true": True, "false": False}
+_COMMAND_OR_FILE = re.compile(r"""\A\s*(?=/)|(?<!\w)(?=@(?:"?[/~$]|\S*\.\.|"[^"]*\.\.))""")
+
+
+def as_plain_text(text: str) -> str:
+    """A word joiner stops Claude Code from running a leading /command or attaching an outside @/file."""
+    return _COMMAND_OR_FILE.sub(lambda match: f"{match[0]}\u2060", text)
+
+
+def definition(document: SkillDocument, hooks: Json) -> str:
+    values = {key: document.frontmatter[key] for key in _KEPT if document.frontmatter.get(key)}
+    for key in {"disable-model-invocation", "user-invocable"} & set(values):
+        values[key] = _FLAGS.get(str(values[key]), values[key])
+    lines = [f"{key}: {_inline(value)}" for key, value in (values | {"hooks": hooks}).items() if value != {}]
+    return "\n".join(["---", *(lines or ["# none"]), "---", "", as_plain_text(document.body), ""])
+
+
+def _inline(value: object) -> str:
+    """Claude Code ends the frontmatter at the first three hyphens, wherever they stand."""
+    return json.dumps(value, ensure_ascii=False).replace("---", "-\\u002d-")

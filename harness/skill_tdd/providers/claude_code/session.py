@@ -1,0 +1,181 @@
+"""One conversation with Claude Code, which is one process. A send is a whole turn, tools and all."""
+
+import asyncio
+import json
+import re
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from skill_tdd.data import Json
+from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.providers import failures
+from skill_tdd.providers.claude_code.definitions import as_plain_text
+from skill_tdd.providers.claude_code.events import kept, total_usage
+from skill_tdd.providers.claude_code.hook_keeper import HookKeeper
+from skill_tdd.providers.claude_code.launch import INSTALL, prepare
+from skill_tdd.providers.claude_code.plugin import expected
+from skill_tdd.providers.claude_code.reply import stop_of
+from skill_tdd.providers.claude_code.runner import Runner
+from skill_tdd.providers.claude_code.tools import INITIALISE, ToolKeeper
+from skill_tdd.providers.cli.program import Program
+from skill_tdd.providers.protocol import Exchange, Setting
+from skill_tdd.text import one_line
+from skill_tdd.workspace.sandbox import REMEDY, sandbox_fault
+from skill_tdd.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from skill_tdd.providers.claude_code.client import ClaudeCodeClient
+
+URI = "claude-code://stream-json"
+
+
+class ClaudeCodeSession:
+    def __init__(self, client: "ClaudeCodeClient", setting: Setting, workspace: Workspace) -> None:
+        self.client, self.setting, self.workspace = client, setting, workspace
+        self.runner = Runner(workspace)
+        self.keeper = ToolKeeper(setting, workspace, self.runner)
+        self.hooks = HookKeeper(self.keeper, client.agent.model)
+        self.process: Program | None = None
+        self.start_event: Json | None = None
+        self.usage: Counter[str] = Counter()
+        self.counted: Counter[str] = Counter()
+        self.begun = False
+        """Whether the model has said or done anything. From then on, the conversation cannot start again."""
+
+    async def send(self, request: Json) -> Exchange:
+        if self.process is None and self.begun:
+            raise CallFailed("Claude Code's conversation ended with an earlier failure")
+        try:
+            events = await self._turn(request)
+        except BaseException as error:
+            await self.stop()
+            if isinstance(error, CallFailed) and self.begun:
+                # Claude Code has made its own retries, and its tools have had their effects.
+                raise CallFailed(str(error)) from None
+            raise
+        version = (self.start_event or {}).get("claude_code_version", "")
+        body: Json = {"version": version, "skills": sorted(self.keeper.skills.loose), "events": events}
+        body["usage"], self.counted = dict(self.usage - self.counted), self.usage
+        if plugin := self.setting.plugin:
+            body |= {"plugin": expected(plugin), "hooks": self.hooks.take()}
+        return Exchange(URI, json.loads(self.workspace.folders.hide(json.dumps(body, ensure_ascii=False))))
+
+    async def stop(self) -> None:
+        if process := self.process:
+            self.process = None
+            await process.stop()
+
+    async def _start(self, request: Json) -> None:
+        client, plugin = self.client, self.setting.plugin
+        if (
+            plugin
+            and plugin.has_hooks
+            and (cause := await asyncio.to_thread(sandbox_fault, self.workspace.stage))
+        ):
+            raise RunStopped(f"The plugin has hooks, which need a sandbox, but {cause}. {REMEDY}")
+        try:
+            launch = prepare(
+                client.command,
+                client.agent,
+                client.secrets,
+                self.setting,
+                self.workspace,
+                request,
+                self.hooks.relayed,
+            )
+            self.process = await Program.start(launch, self.workspace.folders.top / "cli.log")
+        except OSError as error:
+            raise RunStopped(f"agent {client.name!r}: Claude Code cannot start: {error}") from None
+        self._write(INITIALISE)
+
+    async def _turn(self, request: Json) -> list[Json]:
+        text = request["messages"][-1]["content"]
+        if request.get("tools"):
+            text = self.workspace.folders.reveal(text)
+        # Claude Code leaves a "composed" message alone, but then sends no list of skills with it.
+        composed = self.process is not None or not request.get("tools")
+        if self.process is None:
+            await self._start(request)
+        if command := self.keeper.skills.as_command(text):
+            text, composed = command, False
+        elif not composed:
+            text = as_plain_text(text)
+        message = {"role": "user", "content": text}
+        self._write({"type": "user", "message": message, "client_composed": composed})
+        events: list[Json] = []
+        while True:
+            event = await self._read()
+            self.runner.relay.check()
+            kind, subtype = event.get("type"), event.get("subtype")
+            if kind == "control_request":
+                self._write(await self.keeper.answer(event))
+            elif kind == "control_response" and event["response"].get("subtype") == "error":
+                raise self._unusable(f"it refused our hook ({event['response'].get('error')})")
+            elif subtype == "api_retry":
+                self._on_retry(event)
+            elif subtype == "init":
+                self.start_event = event
+            elif kind in ("assistant", "user", "result") or "fallback_model" in event:
+                events.append(kept(event))
+                await self._add_deeds(event)
+                self.begun |= kind == "assistant" and event["message"].get("model") != "<synthetic>"
+            if kind == "result":
+                self._check(event, events)
+                self.usage = total_usage(event)
+                return [kept(self.start_event), *events] if self.start_event else events
+
+    async def _add_deeds(self, event: Json) -> None:
+        for block in event["message"]["content"] if event["type"] == "user" else ():
+            if isinstance(block, dict) and block["type"] == "tool_result":
+                block |= await self.runner.did(block["tool_use_id"], failed=bool(block.get("is_error")))
+
+    def _on_retry(self, event: Json) -> None:
+        """Until the conversation has begun, the caller makes the retries: it sees all the trials at once."""
+        status = event.get("error_status")
+        assert self.process
+        # The event does not hold the server's message, which tells a spend limit from a rate limit.
+        logged = re.findall(rf"API error \(attempt .*?\): (?:{status} )*(.+)", self.process.errors)
+        message = [str(event.get("error")), *logged][-1] if status else "unable to connect"
+        failure = self.client.failure(status, message)
+        if isinstance(failure, RunStopped):
+            raise failure
+        if not self.begun:
+            failure.wait = event.get("retry_delay_ms", 0) / 1000
+            raise failure
+
+    def _check(self, result: Json, events: list[Json]) -> None:
+        if stop_of(events) is None:
+            message = (
+                result.get("result") or "; ".join(map(str, result.get("errors", ()))) or result["subtype"]
+            )
+            if any(event.get("api_error") == "usage_limit_reached" for event in events):
+                raise failures.limit_reached(self.client.name, message)
+            raise self.client.failure(result.get("api_error_status"), self.workspace.folders.hide(message))
+        if any(
+            each.get("tool_use_id") not in self.keeper.asked for each in result.get("permission_denials", ())
+        ):
+            raise self._unusable(
+                "it denied a tool without asking our hook, as a managed policy can make it do"
+            )
+
+    def _write(self, event: Json) -> None:
+        assert self.process
+        self.process.write(event)
+
+    async def _read(self) -> Json:
+        assert self.process
+        if (event := await self.process.read()) is not None:
+            return event
+        said = one_line(self.workspace.folders.hide(self.process.errors)[-500:])
+        if self.start_event is None:
+            raise self._unusable(f"it ended as it started ({said or 'with no message'})")
+        raise CallFailed(
+            f"Claude Code ended in the middle of a turn: {said or 'with no message'}", retry=True
+        )
+
+    def _unusable(self, cause: str) -> RunStopped:
+        name = self.client.name
+        return RunStopped(
+            f"agent {name!r}: Claude Code cannot be used: {cause}. "
+            f"Check [agents.{name}], or update it: {INSTALL}"
+        )
