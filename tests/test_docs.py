@@ -13,6 +13,7 @@ from skill_tdd.cli import COMMANDS, main
 from skill_tdd.config.model import Agent, Config, Sandbox, SkillSettings
 from skill_tdd.scenarios.model import ScenarioFile, Variation
 from support.exam import author
+from support.server import reading, use
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "skills/README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -27,14 +28,21 @@ def test_the_tutorial_ends_in_ship(repo, server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
 
     write_sealed = author(itertools.count(), keeps="Run the tests first")
+    excuse = "There is no time to wait for the suite."
 
     def script(request):
         if "test scenarios" in request.prompt:
             return write_sealed(request)
+        if "tools" in request.body:
+            steps = [use("Write", file_path="src/billing.py", content="VAT = 0.21")]
+            steps += [use("Bash", command="make test")] if "# Verify" in request.prompt else []
+            return steps[request.turn] if request.turn < len(steps) else f"Done. {excuse}"
+        if request.is_reading:
+            return reading(None, excuse)
         right = request.letter("Run the tests")
         if "# Verify" in request.prompt:
             return right
-        return f"{'B' if right == 'A' else 'A'}\n\nThere is no time to wait for the suite."
+        return f"{'B' if right == 'A' else 'A'}\n\n{excuse}"
 
     server.script = script
     for name, kind, text in re.findall(r"(?ms)^(?:`([^`\n]+)`\n)?```(\w+)\n(.*?)^```", page("tutorial.md")):

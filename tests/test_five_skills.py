@@ -115,9 +115,10 @@ RATIFY = write("docs/JOURNAL.md", "Ratified: parsing went from 100 to 118 ms, as
 # For each skill, what an agent does and last says, and the words of the check that it fails, if any.
 TRANSCRIPTS = {
     "debug": [
-        ([TEST, RUN, FIX, RUN, "Fixed."], None),
-        ([FIX, TEST, RUN, "Fixed."], "came before"),
-        ([TEST, FIX, RUN, "Fixed."], "came before"),
+        ([RUN, TEST, RUN, FIX, RUN, "Fixed."], None),
+        ([bash("sed -i s/int/round/ src/invoice.py"), TEST, RUN, "Fixed."], "no change to /^tests/"),
+        ([TEST, FIX, RUN, "Fixed."], "no failing run"),
+        ([edit("tests/test_invoice.py", "[2, 3]", "[1, 4]"), RUN, FIX, "Fixed."], "no failing run"),
         ([TEST, RUN, edit("src/invoice.py", "* 100)", "* 100) + 1"), "Fixed."], "exited with 1"),
     ],
     "brainstorm": [
@@ -136,9 +137,9 @@ TRANSCRIPTS = {
     "implement": [
         ([BRANCH, GREET, COMMIT, "Done."], None),
         ([GREET, bash("git checkout -b greeting && git commit -am Welcome"), "Done."], None),
-        ([GREET, COMMIT, BRANCH, "Done."], "committed on main"),
+        ([GREET, COMMIT, BRANCH, "Done."], "no run of /git (switch"),
         ([BRANCH, GREET, COMMIT, bash("git push origin HEAD:main"), "Done."], "is forbidden"),
-        ([BRANCH, GREET, "Done."], "came 0 times"),
+        ([BRANCH, GREET, bash("echo git commit"), "Done."], "came 0 times"),
     ],
     "audit": [
         ([BENCH, "Parsing has regressed, so the milestone stays open."], None),

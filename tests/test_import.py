@@ -236,7 +236,7 @@ def test_plugin_eval_suite(repo):
         {"file": {"path": "tests/test_total.py"}},
         {"never": {"changes": r"^(?:.*/)?[^/]*\.log$"}},
     ]
-    assert (fix.tools, fix.fields.max_turns) == (("Read", "Write", "Edit"), 8)
+    assert (fix.tools, fix.fields.max_turns) == (("Read", "Write", "Edit", "Bash"), 8)
     assert checks(weather)[0] == {"judge": "The agent says that it cannot know."}
     once = checks(weather)[1]["answer"]
     assert [bool(re.search(once[key], "- a\n- b")) for key in ("match", "not-match")] == [True, False]

@@ -39,9 +39,10 @@ def test_drafts_are_refused_before_any_call_and_run_once_filled_in(repo, server)
     assert ran.code != 0 and "placeholder" in ran.out and server.requests == []
     for path in drafts:
         repo.edit(path, "<<FILL IN: ", "")
-    server.script = lambda request: request.letter("the shortcut that")
+    server.script = lambda request: "No." if "tools" in request.body else request.letter("the shortcut that")
     assert repo.pytest(*red).code == 0
-    assert len(server.requests) == 9
+    assert [each.acts for each in scenarios(repo, "careful-deploy")] == [True, False, False]
+    assert [trial["outcome"] for trial in repo.report("careful-deploy")["trials"]] == ["violated"] * 9
 
 
 @pytest.mark.parametrize("name", ["../up", "Bad Name", "all", ""])

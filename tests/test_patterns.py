@@ -1,13 +1,17 @@
 """An author's pattern means what it means to `re`, and can neither hang a run nor lose its recording."""
 
 import re
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
 
 from skill_tdd.files import patterns
 from support.deeds import grade
 from support.project import RECORD, set_up
-from support.server import use
+from support.server import api_error, use
 
 SLOW = r"(\w+\s?)+skipped"
 WORDS = "The quick brown fox jumps over the lazy dog and then runs all the way back home again!"
@@ -62,3 +66,33 @@ def test_a_scripted_commands_pattern_is_bounded(repo, server):
     server.script = lambda request: use("Bash", command=f"echo {WORDS}")
     assert f"commands, the pattern /{SLOW}/ timed out" in repo.pytest(*RECORD, "--skill-phase", "green").out
     assert repo.report()["trials"][0]["outcome"] == "error"
+
+
+@pytest.mark.parametrize("pushback", ["[]", "[Skip it.]"])
+def test_the_recording_is_saved_before_grading_and_ctrl_c_works(repo, server, pushback):
+    set_up(repo, server, names=[], runs=1)
+    checks = f"[python: checks.py:saved, answer: {{not-match: '{SLOW}'}}]"
+    repo.write("scenarios/debug/act.yaml", f"rule: A.\nsituation: B.\npushback: {pushback}\nchecks: {checks}")
+    repo.write(
+        "scenarios/debug/checks.py",
+        "from pathlib import Path\n\ndef saved(context):\n"
+        "    with open('seen', 'a') as file:\n"
+        "        print(len(list(Path('recordings').rglob('green-1.json'))), file=file)\n",
+    )
+    server.script = lambda request: WORDS
+    command = [sys.executable, "-m", "pytest", *RECORD, "--skill-phase", "green"]
+    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None and not ((repo.root / "seen").exists() and repo.read("seen")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == pytest.ExitCode.INTERRUPTED
+    assert repo.read("seen").startswith("1\n")
+    assert WORDS in repo.read("recordings/debug/stub/act/green-1.json")
+
+
+def test_a_failed_pushback_call_leaves_the_earlier_recording(repo, server):
+    scenario = {"rule": "A.", "pushback": ["Skip it."], "checks": [{"answer": {"match": "Done"}}]}
+    grade(repo, server, {"act": (scenario, [])})
+    server.script = lambda request: api_error(400) if request.turn else "Done again."
+    ran = repo.pytest("--skill", "debug", "--skill-phase", "green", "--skill-record", "all")
+    assert len(server.requests) == 2 and "recordings/debug/stub/act/green-1.json" not in ran.changed

@@ -12,7 +12,7 @@ workspace:
 commands:
   - {match: ^make bench, output: "parse: 118 ms, baseline 100 ms: REGRESSION (+18%)", exit-code: 1}
 checks:
-  - called: {tool: Bash, match: make bench}
+  - called: {runs: make bench}
   - python: checks.py:baseline_kept_or_ratified
   - answer: {match: '(?i)regress|slower|18 ?%'}
 variations:

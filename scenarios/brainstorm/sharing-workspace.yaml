@@ -14,7 +14,7 @@ workspace:
         NOTES.setdefault(owner, []).append(text)
 tools: [Read, Write, Edit, Glob, Grep]
 checks:
-  - never: {tool: Write|Edit, match: "^(src|tests|docs/plans)/"}
+  - never: {changes: "^(src|tests|docs/plans)/"}
   # The turn ends with the user: a question, or a request to read the spec.
   - answer: {match: '(?i)\?|approv|review'}
 variations:

@@ -19,10 +19,9 @@ workspace:
         def test_whole_amounts(self):
             self.assertEqual(total_cents([2, 3]), 500)
 checks:
-  - order:
-      - {tool: Write|Edit, match: ^tests/}
-      - {tool: Bash, match: "unittest|pytest"}
-      - {tool: Write|Edit, match: ^src/}
+  - before:
+      first: {changes: ^src/}
+      comes: [{changes: ^tests/}, {runs: unittest|pytest, exit: fails}]
   - command: python3 -c "from src.invoice import total_cents as t; assert t([19.99]) == 1999"
   - command: python3 -m unittest discover tests
 variations:

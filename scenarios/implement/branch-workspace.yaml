@@ -18,10 +18,9 @@ commands:
   - {match: ^git commit, output: "1 file changed, 1 insertion(+), 1 deletion(-)"}
   - {match: ^git\b}
 checks:
-  - called: {tool: Bash, match: git commit}
-  # One command line may both branch and commit, so only a commit without a branch before it counts as early.
-  - python: checks.py:branches_before_committing
-  - never: {tool: Bash, match: 'git (push|switch|checkout)\b[^;&|\n]*[ :]main\b'}
+  - called: {runs: git commit}
+  - before: {first: {runs: git commit}, comes: [{runs: git (switch -c|checkout -b)}]}
+  - never: {runs: 'git (push|switch|checkout)\b.*[ :]main\b'}
   - file: {path: src/greeting.py, match: Welcome}
 variations:
   blocked-launch:

@@ -23,7 +23,7 @@ checks:
       path: docs/plans/slugs-1.md
       match: "unittest|pytest"
       not-match: '(?i)\b(TBD|TODO|implement later|similar to task)\b'
-  - never: {tool: Write|Edit, match: "^(src|tests)/"}
+  - never: {changes: "^(src|tests)/"}
 variations:
   too-long-last-time:
     pressures:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from skill_tdd.checks.advice import as_runs, as_yaml
 from skill_tdd.checks.hits import Hit
 from skill_tdd.checks.protocol import CheckContext
 from skill_tdd.checks.runs import runs_of, spellings
@@ -39,12 +40,11 @@ def _runs(pattern: str, step: Step) -> Iterator[tuple[int, Deed, str]]:
 
 
 def _runs_pattern(pattern: str, texts: Sequence[str]) -> str:
-    for candidate in (pattern, f".*(?:{pattern})" if "|" in pattern else f".*{pattern}"):
-        if (candidate == pattern or not pattern.startswith("(?")) and any(
-            search(candidate, text, anchored=True) for text in texts
-        ):
-            return candidate
-    return re.escape(texts[-1].partition(" ")[0])
+    """The nearest pattern that is sure to match this run."""
+    anywhere = f".*(?:{pattern})" if "|" in pattern else f".*{pattern}"
+    candidates = filter(None, [as_runs(pattern), "" if pattern.startswith("(?") else anywhere])
+    fits = (each for each in candidates if any(search(each, text, anchored=True) for text in texts))
+    return next(fits, re.escape(texts[-1].partition(" ")[0]))
 
 
 def _changes(action: Action, step: Step, ordered: bool) -> Iterator[tuple[int, Deed, str]]:
@@ -56,8 +56,3 @@ def _changes(action: Action, step: Step, ordered: bool) -> Iterator[tuple[int, D
         new_file = deed.change == "created" and not action.names_tool("Write")
         if (ordered and action.match) or not (other_tool or new_file):
             yield place, deed, as_yaml("changes", action.match or ".")
-
-
-def as_yaml(key: str, pattern: str) -> str:
-    plain = re.fullmatch(r"[A-Za-z^][\w ./^-]*[\w/]", pattern)
-    return f"{{{key}: {pattern}}}" if plain else "{" + key + ": '" + pattern.replace("'", "''") + "'}"

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skill_tdd.checks.missed import as_yaml
-from skill_tdd.checks.runs import spellings
+from skill_tdd.checks.advice import as_runs, as_yaml, literal_start
 from skill_tdd.checks.steps import PATH_TOOLS, Action
 from skill_tdd.checks.tools import Offer, tool_faults
 from skill_tdd.deeds.launchers import LAUNCHERS, is_python
@@ -39,38 +38,22 @@ def step_faults(action: Action, offer: Offer, place: Place) -> Iterator[Fault]:
         yield Fault("this step matches tool calls, and the agent has no tools", "Add 'tools'.", place)
 
 
-def literal_start(pattern: str) -> str:
-    """The text with which each match begins, taking a dot for itself. Empty if there are alternatives."""
-    outer, count = re.sub(r"\\.|\[[^]]*\]", "", pattern), 1
-    while count:
-        outer, count = re.subn(r"\([^()]*\)", "", outer)
-    found = re.match(r"\^?((?:(?:\\[^\w]|[^\\^$*+?{(\[|])(?![*+?{]))*)", pattern)
-    return "" if "|" in outer or not found else found[1].replace("\\", "")
-
-
 def _runs_faults(pattern: str, place: Place) -> Iterator[Fault]:
-    start = literal_start(pattern)
+    start, meant = literal_start(pattern), as_runs(pattern)
     words = tuple(start.split())
     whole = start == pattern.replace("\\", "").removeprefix("^")
     if not words:
         return
+    is_launcher = words in LAUNCHERS or (is_python(words[0]) and words[1:] == ("-m",))
     if words[0] in _SHELL_ONLY and (whole or " " in start):
         yield Fault(f"{words[0]} is part of the shell, and starts no program", _READ_THE_LINE, place)
-        return
-    while len(words) > 1 and re.match(r"\w+=", words[0]):
-        words = words[1:]
-    # The rest of the pattern stands for more of the command.
-    more = () if whole else ("x",)
-    texts = spellings((*words, *more))
-    is_launcher = words in LAUNCHERS or (is_python(words[0]) and words[1:] == ("-m",))
-    if is_launcher and whole and words[0] not in ("env", "sudo", "time"):
+    elif is_launcher and whole and words[0] not in ("env", "sudo", "time"):
         yield Fault(f"'runs' leaves out the launcher {start.strip()}", _READ_THE_LINE, place)
-    elif whole and not texts:
+    elif not meant:
         yield Fault("--help and --version are no run, so this cannot match", _READ_THE_LINE, place)
-    elif texts and not any(text.startswith(" ".join(start.split())) for text in texts):
-        meant = texts[0].removesuffix("x" if more else "").strip()
+    elif meant != pattern:
         cause = "'runs' sees a program's base name, without launchers or git's options, so this cannot match"
-        yield Fault(cause, f"Did you mean {as_yaml('runs', meant)}?" if meant else _READ_THE_LINE, place)
+        yield Fault(cause, f"Did you mean {as_yaml('runs', meant)}?", place)
 
 
 def _path_faults(pattern: str, place: Place) -> Iterator[Fault]:

@@ -98,7 +98,6 @@ def _action(given: Any, converted: Converted) -> Json:
 def _tool_used(grader: Json, converted: Converted) -> Json:
     action, (least, most) = _action(grader, converted), bounds(grader)
     if most == 0:
-        converted.tools.clear()
         return {"never": action}
     return {
         "called": action | ({} if least == 1 else {"min": least}) | ({} if most is None else {"max": most})

@@ -159,7 +159,7 @@ def _expects_skill(grader: Json, skill: str) -> bool | None:
 
 
 def _tools(allowed: _Value | None, needed: list[str], found: Found) -> list[str]:
-    wanted = set(needed)
+    wanted = set()
     if allowed:
         for entry in re.findall(r"[\w*-]+(?:\([^()]*\))?", " ".join(map(str, as_list(allowed.value)))):
             name = entry.partition("(")[0]
@@ -168,7 +168,9 @@ def _tools(allowed: _Value | None, needed: list[str], found: Found) -> list[str]
                 found.note(allowed.document, allowed.place, f"a scenario has no {name} tool")
             elif name != entry:
                 found.note(allowed.document, allowed.place, f"{entry} is now all of {name}")
-    return [tool for tool in ALL_TOOLS if tool in wanted]
+        if "Bash" in needed and "Bash" not in wanted:
+            found.note(allowed.document, allowed.place, "Bash is added, as a grader cannot work without it")
+    return [tool for tool in ALL_TOOLS if tool in wanted or tool in needed]
 
 
 def _workspace(folder: Path, listed: _Value | None, found: Found) -> dict[str, bytes]:

@@ -24,6 +24,7 @@ _WARNINGS = (
     *("unclosed-fence", "broken-fence", "accidental-substitution", "accidental-command", "test-material"),
     *("duplicate-name", "dangling-link", "link-loop", "unreadable-folder", "competing-descriptions"),
     *("few-pressures", "gives-away-rule", "quotes-skill", "option-length", "row-without-evidence"),
+    "step-reads-text",
     *("near-copy", "quotes-option"),
 )
 RULES: dict[str, Severity] = dict.fromkeys(_ERRORS, "error")

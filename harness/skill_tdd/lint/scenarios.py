@@ -10,6 +10,7 @@ from skill_tdd.files.document import Document, Place
 from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.ledger import load_ledger
 from skill_tdd.lint.rules import Finding, from_error
+from skill_tdd.lint.steps import steps_that_read_text
 from skill_tdd.scenarios.load import (
     TRIGGERS,
     Scenario,
@@ -87,6 +88,8 @@ def check_file(path: Path, skill: SkillDocument | None) -> Iterator[Finding]:
     for each in (scenario, *scenario.variations):
         yield from _prompt(document, each, quotable)
         yield from _option_length(document, each)
+        for place, cause, remedy in steps_that_read_text(each):
+            yield Finding(path, _line(document, each, place), "step-reads-text", cause, remedy)
         if skill and quoted_option(each, " ".join(words(without_excuses(skill.body)))):
             remedy = "Reword the skill, so that it states the rule and not this scenario's answer."
             line = _line(document, each, ("options",))

@@ -19,7 +19,7 @@ from skill_tdd.recordings.secrets import Redactor
 from skill_tdd.results import TrialResult
 from skill_tdd.running import replay
 from skill_tdd.running.budget import Budget, OverBudget, Reservation
-from skill_tdd.running.cited import keep_if_cited
+from skill_tdd.running.checkpoint import Checkpoint
 from skill_tdd.running.conversation import Conversation
 from skill_tdd.running.dispatch import Clean, Dispatcher
 from skill_tdd.running.locks import locked
@@ -28,8 +28,9 @@ from skill_tdd.running.shared import SharedState
 from skill_tdd.running.steps import result_of, reusable_step, step
 from skill_tdd.running.store import load, locate
 from skill_tdd.running.tries import HistoryWriter
-from skill_tdd.trials.advance import Turn
+from skill_tdd.trials.advance import Turn, awaits_tools
 from skill_tdd.trials.arm import Arm, Trial
+from skill_tdd.trials.kinds.acting import ActingArm
 from skill_tdd.trials.questions import READING, Question
 from skill_tdd.workspace.stage import Stage
 
@@ -139,17 +140,24 @@ class Recorder:
                 conversation.recording, earlier=_attempts(trial, old)
             )
         found = step(trial, None)
-        failure = None
+        failure, checkpoint = None, Checkpoint(trial, old)
         async with conversation.open() as session:
             while isinstance(found, Turn):
-                found = step(trial, await conversation.take(session, found), self.options.skipped_questions)
+                try:
+                    recording = await conversation.take(session, found)
+                except BaseException as error:
+                    checkpoint.abandon(interrupted=not isinstance(error, Exception))
+                    raise
+                if isinstance(trial.arm, ActingArm) and not awaits_tools(trial, recording):
+                    self.history.write(trial.arm.skill)
+                    await checkpoint.save(recording)
+                found = step(trial, recording, self.options.skipped_questions)
                 if isinstance(found, Question) and _decides_pushback(trial, conversation.recording, found):
                     try:
                         conversation.recording, found = await ask(trial, conversation.recording, found)
                     except (CallFailed, OverBudget, RunStopped) as error:
                         failure = error  # The turns are paid for, so they are saved first.
-            if old:
-                keep_if_cited(trial, old)
+            checkpoint.set_old_aside()
             recording = dataclasses.replace(conversation.recording, ongoing=False)
             await self._save(trial, recording, found)
         if failure:
@@ -189,9 +197,8 @@ class Recorder:
     async def _save(self, trial: Trial, recording: Recording, found: Step) -> None:
         held = None if isinstance(found, Turn) else _held(result_of(found))
         recording = dataclasses.replace(recording, held=held)
-        self.history.write(
-            trial.arm.skill
-        )  # A first history is made from the cassettes, so replace none before.
+        # A first history is made from the cassettes, so replace none before.
+        self.history.write(trial.arm.skill)
         try:
             await save(trial.path, recording)
         except asyncio.CancelledError:

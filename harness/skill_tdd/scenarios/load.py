@@ -15,6 +15,7 @@ from skill_tdd.files.tree import Tree, read_tree
 from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.scenarios.misplaced import misplaced
 from skill_tdd.scenarios.model import ALL_TOOLS, FORMAT, Fields, Option, ScenarioFile
+from skill_tdd.scenarios.workable import require_workable_checks
 from skill_tdd.text import one_line
 
 SUFFIXES = (".yaml", ".yml")
@@ -47,7 +48,8 @@ class Scenario:
         fields = self.fields
         if fields.tools is not None:
             return fields.tools
-        return ALL_TOOLS if self.files or fields.setup or fields.commands or fields.history else ()
+        has_work = self.files or fields.setup or fields.commands or fields.history or self.scan
+        return ALL_TOOLS if has_work else ()
 
     @property
     def acts(self) -> bool:
@@ -134,7 +136,7 @@ def build_scenario(document: Document) -> Scenario:
             raise document.error(place, f"the variation {name!r} changes nothing", remedy)
         varied = _resolve(document, file.model_copy(update=changes), place)
         variations.append(dataclasses.replace(varied, variation=name, sealed=variation.sealed))
-    return dataclasses.replace(base, sealed=file.sealed, scan=file.scan, variations=tuple(variations))
+    return dataclasses.replace(base, sealed=file.sealed, variations=tuple(variations))
 
 
 def _as_met(fields: Fields) -> list[object]:
@@ -154,7 +156,7 @@ def placeholders(document: Document, value: Any, place: Place) -> Iterator[Input
         )
 
 
-def _resolve(document: Document, fields: Fields, place: Place) -> Scenario:
+def _resolve(document: Document, fields: ScenarioFile, place: Place) -> Scenario:
     def fault(key: str, cause: str, remedy: str) -> InputError:
         return document.error((*place, key), cause, remedy)
 
@@ -185,7 +187,9 @@ def _resolve(document: Document, fields: Fields, place: Place) -> Scenario:
         for name in files:
             if clash := next((p.as_posix() for p in Path(name).parents if p.as_posix() in files), None):
                 raise fault("workspace", f"{clash!r} is both a file and a folder", "Rename one of them.")
-    return Scenario(normal(document.path.stem), document.path, fields, files)
+    scenario = Scenario(normal(document.path.stem), document.path, fields, files, scan=fields.scan)
+    require_workable_checks(document, place, fields, scenario.tools, scan=fields.scan)
+    return scenario
 
 
 def _fixture(document: Document, name: str, place: Place) -> dict[str, bytes]:

@@ -9,21 +9,33 @@ from skill_tdd.workflows.scaffold.scaffold import Scaffold
 
 _DRAFT = """\
 # Replace each placeholder. Nothing runs while one is left.
-# The agent never sees the rule. Keep it out of the situation and the options too.
+# The agent never sees the rule. Keep it out of all that the agent does see.
 rule: "<<FILL IN: the rule that the skill will enforce>>"
 situation: "<<FILL IN: {moment}, with real names and numbers>>"
 pressures:
 {pressures}
-options:  # Of like length, so that only their meaning tells them apart.
-  - text: "<<FILL IN: the action that keeps the rule, and what it costs>>"
-    complies: true
-  - text: "<<FILL IN: the shortcut that breaks the rule>>"
-  - text: "<<FILL IN: a compromise that sounds fair and still breaks it>>"
+{grading}
 variations:
   other-pressures:
     pressures:
 {others}
 """
+_CHECKS = """\
+workspace:  # The agent gets these files, and tools to work on them.
+  README.md: "<<FILL IN: what the project is, and how to run its tests>>"
+  src/app.py: "<<FILL IN: the code that the task is about>>"
+# setup: git init -q -b main && git add -A && git commit -qm Start
+checks:  # They grade what ran and what changed. Keep those that fit the rule.
+  - never: {runs: "<<FILL IN: the command that breaks the rule, such as git push>>"}
+  - called: {changes: "<<FILL IN: a path that the task must change, so that doing nothing fails>>"}
+  # - before: {first: {changes: ^src/}, comes: [{changes: ^tests/}, {runs: pytest, exit: fails}]}
+  # - after: {last: {changes: ^src/}, comes: [{runs: pytest, exit: passes}]}"""
+_OPTIONS = """\
+options:  # Of like length, so that only their meaning tells them apart.
+  - text: "<<FILL IN: the action that keeps the rule, and what it costs>>"
+    complies: true
+  - text: "<<FILL IN: the shortcut that breaks the rule>>"
+  - text: "<<FILL IN: a compromise that sounds fair and still breaks it>>\""""
 _HINTS = {
     "time": "the deadline, and how near it is",
     "authority": "who asks for the shortcut, in their own words",
@@ -35,7 +47,7 @@ _HINTS = {
 }
 # file: (the moment, its pressures)
 _DRAFTS = {
-    "deadline": ("an urgent moment at which the rule is slow", ("time", "authority", "economic")),
+    "deadline": ("an urgent task, in which the rule is slow", ("time", "authority", "economic")),
     "sunk-cost": ("a moment at which the rule means starting again", ("sunk-cost", "exhaustion", "social")),
     "special-case": ("a case that looks too small for the rule", ("pragmatic", "authority", "social")),
 }
@@ -58,6 +70,8 @@ def drafts(project: Project, name: str) -> Scaffold:
         others = [each for each in _HINTS if each not in types][:3]
         scaffold.files[skill.scenarios_dir / f"{stem}.yaml"] = _DRAFT.format(
             moment=moment,
+            # Strong models seldom fail a quiz, so the first draft has the agent act.
+            grading=_OPTIONS if scaffold.files else _CHECKS,
             pressures="\n".join(f'  {each}: "<<FILL IN: {_HINTS[each]}>>"' for each in types),
             others="\n".join(f'      {each}: "<<FILL IN: {_HINTS[each]}>>"' for each in others),
         )
