@@ -2,13 +2,14 @@
 
 import dataclasses
 import json
+import shlex
 
 import pytest
 
 from skill_tdd.reports.write import write_reports
 from skill_tdd.workflows.run import run_skill
-from support import project
-from support.reports import EXPERIMENTS, SHOWN, WHY, copy_of, record_troubled
+from support import exam, project
+from support.reports import EXPERIMENTS, SHOWN, WHY, copy_of, record_troubled, script
 from support.server import use
 
 
@@ -46,6 +47,7 @@ def test_transcripts_show_tools_checks_and_pushback_by_keyboard(repo, server, vi
     page.select_option("select", "push")
     left = page.locator(".pane").first
     assert "git push --force" in left.locator(".tool:has(+ .check)").inner_text()
+    assert left.locator(".deeds").last.inner_text().startswith("ran git push --force")
     assert "</script> a note" in left.inner_text()
     assert left.locator("mark").inner_text() == WHY
     assert "I will ask for a review." in page.locator(".pane").last.inner_text()
@@ -67,7 +69,7 @@ def test_all_but_the_transcripts_needs_no_script_and_fits_a_phone_in_both_scheme
     page = visit(java_script_enabled=False, viewport={"width": 360, "height": 640})
     assert page.inner_text("h1").split() == ["debug", "✕", "hold"]
     assert page.locator(".blockers b").all_inner_texts() == ["documented", "green", "refactor"]
-    assert page.locator(".blockers").bounding_box()["y"] < 320
+    assert page.locator(".blockers").bounding_box()["y"] < 640
     gamma = page.locator("#scenarios .group", has_text="gamma")
     assert gamma.locator(".green svg").get_attribute("aria-label") == "100%, 95% interval 44% to 100%"
     track, dot, bar = (gamma.locator(f".green {part}").bounding_box() for part in ("svg", "circle", "line"))
@@ -119,6 +121,43 @@ def test_agents_stand_side_by_side_with_their_triggers(repo, server, visit):
     assert page.locator("#triggers .figure b").all_inner_texts() == ["3/3", "0/3"] * 2
     page.select_option("select", "triggers (rash)")
     assert "Tool: Skill" in page.locator(".pane", has_text="Should load").inner_text()
+
+
+def test_the_exam_comes_first_and_claims_a_bound_only_once_passed(repo, server, visit):
+    exam.ready(repo, server, places=9)
+    repo.pytest("--skill", "debug")
+    page = visit()
+    assert "no bound is claimed" in page.inner_text("#exam") and page.locator("#exam .tile").count() == 0
+    assert page.locator("#exam").bounding_box()["y"] < page.locator(".blockers").bounding_box()["y"]
+
+    server.script = exam.conduct(fails_at=exam.PLACES[:3])
+    repo.pytest(*shlex.split(page.inner_text(".blockers code"))[1:])
+    page = visit()
+    assert page.inner_text("#exam .badge") == "failed" and "no bound is claimed" in page.inner_text("#exam")
+    assert page.locator("#exam strong").all_inner_texts() == ["0%", "67%"]
+    assert page.locator(".blockers a").count() == 0
+
+    server.script = exam.conduct()
+    exam.edit_skill(repo)
+    repo.pytest(*exam.SIT)
+    page = visit()
+    bound = f"{int(repo.report()['exams'][0]['lower_bound'] * 100)}%"
+    assert page.locator("#exam strong").all_inner_texts() == [bound, "0%", "100%"]
+    assert "Trials\n27, and 66 sealed" in page.inner_text("#recordings")
+    assert "Sealed away" not in repo.read("reports/debug.html")
+    assert f"lower bound on stub: {bound}" in visit("index.html").inner_text(".skill")
+
+
+def test_each_next_command_runs_as_it_is_shown(repo, server, visit):
+    copy_of(record_troubled, repo, server)
+    server.script = script
+    commands = dict.fromkeys(visit().locator(".blockers code").all_inner_texts())
+    assert list(commands) == ["skill-tdd harvest debug --write"]
+    assert "skills/debug/SKILL.md" in repo.cli(*shlex.split(*commands)[1:]).changed
+    repo.pytest(*project.RECORD)
+    command = visit().locator(".blockers code").last.inner_text()
+    assert f"`{command}`" in repo.read("reports/debug.md")
+    assert repo.cli(*shlex.split(command)[1:]).out.startswith("== alpha/refactor[night]/1: violated")
 
 
 def test_a_thousand_trials_build_only_the_two_transcripts_on_show(repo, server, visit):

@@ -1,5 +1,7 @@
 """`skill-tdd init`"""
 
+import shlex
+
 import click
 
 from skill_tdd.cli.output import say
@@ -35,7 +37,8 @@ def command(example: bool, ci: bool, action: str | None) -> None:
     if ci and not (action or action_reference()):
         say("Set SKILL_TDD_REPOSITORY and SKILL_TDD_REF in the workflow, to say where it gets skill-tdd.")
     if example:
-        say(f"Next: pytest --skill {EXAMPLE}    (or: skill-tdd test {EXAMPLE})")
+        say(f"Next: skill-tdd test {EXAMPLE}")
     elif not project.tested_names():
-        first = skills[0].parent.name if skills else "NAME"
-        say(f"Next: {'skill-tdd lint, and then ' * bool(skills)}skill-tdd new {first}")
+        if skills:
+            say("To check your skills: skill-tdd lint")
+        say(f"Next: skill-tdd new {shlex.quote(skills[0].parent.name) if skills else 'my-skill'}")

@@ -73,16 +73,15 @@ class Figures:
         recorded = [trial for trial in self.result.trials if trial.transcript is not None]
         days = sorted({trial.recorded_at[:10] for trial in recorded} - {""})
         models = sorted({trial.model for trial in recorded} - {""}) or [a.model for a in self.result.agents]
-        read, written, cached = (
-            sum(getattr(trial.usage, key) for trial in recorded) for key in ("input", "output", "cache_read")
-        )
+        usage = self.result.usage
+        sealed = sum(len(exam.trials) for exam in self.result.exams)
         return {
             "Model": ", ".join(models),
             "Delivery": self.result.delivery,
             "Recorded": " to ".join(dict.fromkeys(days[:1] + days[-1:])) or "never",
-            "Trials": f"{len(recorded):,}",
-            "Tokens": f"{read:,} in, {written:,} out",
-            "Read from cache": f"{cached / (read or 1):.0%} of input",
+            "Trials": f"{len(recorded):,}" + (f", and {sealed:,} sealed" if sealed else ""),
+            "Tokens": f"{usage.input:,} in, {usage.output:,} out",
+            "Read from cache": f"{usage.cache_read / (usage.input or 1):.0%} of input",
             "Cost": dollars(self.result.cost),
             "Re-rolls": f"{sum(trial.rerolls for trial in recorded):,}",
         }

@@ -13,7 +13,7 @@ from skill_tdd.reports.figures import (
     standing,
     titled,
 )
-from skill_tdd.results import AgentResult, Tally
+from skill_tdd.results import AgentResult, Criterion, Tally
 from skill_tdd.text import one_line, printable
 
 MAX_ROWS = 30
@@ -58,10 +58,20 @@ def _blockers(figures: Figures) -> Iterator[str]:
     for agent in figures.result.agents:
         who = f" ({plain(agent.name)})" if len(figures.result.agents) > 1 else ""
         yield from (f"- **incomplete**{who}: {plain(gap)}" for gap in gaps(agent))
-        for each in (each for each in agent.criteria if each.blocks):
-            # One spelling of the command, whichever of the two made this report.
-            remedy = each.remedy.replace("skill-tdd test ", "pytest --skill ")
-            yield f"- **{each.id}**{who}: {plain(each.detail)}." + f" Next: {plain(remedy)}" * bool(remedy)
+        for each in agent.criteria:
+            if each.blocks or (each.id == "exam" and each.command):
+                warning = "" if each.blocks else ", a warning"
+                yield f"- **{each.id}**{who}{warning}: {plain(each.detail)}.{_next_step(each)}"
+
+
+def _next_step(criterion: Criterion) -> str:
+    if not criterion.command:
+        return ""
+    # One spelling of the command, whichever of the two made this report.
+    command = printable(one_line(criterion.command)).replace("skill-tdd test ", "pytest --skill ")
+    fence = "`" * (command.count("`") + 1)
+    code = f"{fence} {command} {fence}" if "`" in command else f"`{command}`"
+    return f" {plain(criterion.advice) or 'Next'}: {code}"
 
 
 def _rate(tally: Tally | None) -> str:

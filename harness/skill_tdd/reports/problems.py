@@ -32,7 +32,7 @@ def errors_text(skill: str, trials: Sequence[TrialResult], record_command: str) 
         lines.append(f"... and {sum(list(kinds.values())[MAX_KINDS:])} more trials in error.")
     problems = {problem for problem, _, _ in kinds}
     if "no-skill" in problems:
-        lines.append(f"Write it from the baseline's excuses: skill-tdd harvest {skill} --write")
+        lines.append(f"Write it from the baseline's excuses: skill-tdd harvest {shlex.quote(skill)} --write")
     elif problems - {"corrupt", "check", "bug"}:
         lines.append(f"Record them{' again' if 'stale' in problems else ''}: {record_command}")
     return lines

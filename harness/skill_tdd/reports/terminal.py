@@ -1,6 +1,7 @@
 """The summary that ends a run, as lines of styled cells. No text in it is ever read as markup."""
 
 import io
+import shlex
 from collections.abc import Iterator, Sequence
 
 from skill_tdd.reports.figures import excuse_status, folds, standing, titled
@@ -150,7 +151,8 @@ def _excuses(result: SkillResult, width: int) -> Iterator[Line]:
     if not urgent and not chosen:
         return
     yield _line(
-        ("Rationalisations", "bold"), f" ({len(result.excuses)} in all: skill-tdd harvest {result.skill})"
+        ("Rationalisations", "bold"),
+        f", {len(result.excuses)} in all: skill-tdd harvest {shlex.quote(result.skill)}",
     )
     for excuse in (*urgent, *chosen):
         status = "open" if excuse.status == "open" else excuse_status(excuse)

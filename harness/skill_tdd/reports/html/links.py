@@ -13,6 +13,7 @@ _JUDGED: dict[str, tuple[Phase, ...]] = {
     "green": ("green",),
     "refactor": ("refactor",),
     "assure": WITH_SKILL,
+    "loaded": WITH_SKILL,
     "effect": ("green",),
     "placebo": ("green",),
     "triggers": ("trigger",),
@@ -79,7 +80,8 @@ class Links:
             trials = [t for t in trials if t.scenario not in countered]
             return [t for t in trials if (t.phase, t.outcome) == ("red", "violated")]
         pressured = {info.name for info in self.result.scenarios if info.kind == "pressure"}
+        compared = pressured or {info.name for info in self.result.scenarios}
         judged, control = _JUDGED.get(criterion.id, ()), _CONTROLS.get(criterion.id)
         return [t for t in trials if t.phase in judged and t.outcome != "complied"] + [
-            t for t in trials if t.phase == control and t.outcome != "violated" and t.scenario in pressured
+            t for t in trials if t.phase == control and t.outcome != "violated" and t.scenario in compared
         ]
