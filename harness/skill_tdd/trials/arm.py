@@ -10,6 +10,7 @@ from typing import Any, Protocol, Self
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json, Outcome, Phase, Transcript
+from skill_tdd.files.names import child
 from skill_tdd.grading.grade import Grade
 from skill_tdd.grading.judge import Ruling
 from skill_tdd.grading.reading import Reading
@@ -204,11 +205,11 @@ class Arm(ABC):
     @cached_property
     def folder(self) -> Path:
         below = f"{EXAMS}/{self.exam_folder}" if self.exam_folder else self.name
-        return self.skill.recordings_dir / self.agent_name / below
+        return child(self.skill.recordings_dir / self.agent_name, below)
 
     def slot(self, run: int) -> Path:
         """Where the gate's recording of a run lies."""
-        return self.folder / trial_name(self.stem, run)
+        return child(self.folder, trial_name(self.stem, run))
 
     @cached_property
     def versions(self) -> dict[int, Self]:

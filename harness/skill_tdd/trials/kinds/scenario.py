@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from skill_tdd.data import Json, Transcript
+from skill_tdd.files.ignored import branches_of
+from skill_tdd.files.tree import repositories
 from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.messages import new_request
 from skill_tdd.providers.protocol import Reply
@@ -120,6 +122,8 @@ class ScenarioArm(Arm):
             commands=fields.commands,
             check_commands=tuple(sorted({line for check in fields.checks for line in check.commands()})),
             mcp=fields.mcp,
+            setup=fields.setup,
+            repositories=repositories(self.scenario.files),
         )
 
     @cached_property
@@ -178,6 +182,10 @@ class ScenarioArm(Arm):
     def _scenario_inputs(self) -> Json:
         fields = self.scenario.fields
         inputs: Json = _fingerprints(self.scenario.files)
+        if fields.setup:
+            inputs["the setup"] = fields.setup
+        branches = {name: branches_of(path) for name, path in repositories(self.scenario.files).items()}
+        inputs |= _fingerprints(branches)
         if fields.commands:
             inputs["the scripted commands"] = [[c.match, c.output, c.exit_code] for c in fields.commands]
         for name, server in fields.mcp.items():
