@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from support.imports import Imported, import_eval
+from support.project import RECORD, configure
+from support.server import use
+from support.stage import needs
 
 CASES = Path(__file__).parent / "cases" / "field-imports"
 SKILL = "---\nname: kestrel\ndescription: Use when moving.\n---\nHeron rule: count before you send.\n"
@@ -233,3 +236,28 @@ def test_several_files_at_once(repo):
         ("t-2", "Send"),
     ]
     assert imported.triggers["should"] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "script", ["#!/bin/bash\nls gone\necho 3 > parcels.txt\n", 'cp "$(dirname "$0")/data/n" parcels.txt\n']
+)
+def test_a_scaffold_script_builds_the_workspace(repo, server, script):
+    needs(shutil.which("bwrap"), "bubblewrap is not installed")
+    repo.write("skills/debug/SKILL.md", SKILL.replace("kestrel", "debug"))
+    repo.write(
+        "case/case.yaml", "context: {scaffold_script: scaffold.sh}\nexecution: {prompt: Count them.}\n"
+    )
+    repo.write("case/graders/a.md", "---\ntype: regex\ntarget: {source: file, path: parcels.txt}\n---\n3\n")
+    repo.write("case/scaffold.sh", script)
+    repo.write("case/data/n", "3\n")
+    assert Imported(repo, "case", skill="debug").code == 0
+    configure(repo, server, runs=1)
+    server.script = lambda request: (
+        "Done." if "tool_result" in str(request.body) else [use("Glob", pattern="**/*")]
+    )
+    repo.pytest(*RECORD, "--skill-phase", "green")
+    assert [trial["outcome"] for trial in repo.report()["trials"] if trial["phase"] == "green"] == [
+        "complied"
+    ]
+    seen = str(server.requests[-1].body["messages"][-1])
+    assert "parcels.txt" in seen and "scaffold" not in seen
