@@ -73,6 +73,7 @@ def test_files_of_one_machine_reach_no_recording_and_stale_none(repo, seen):
     git(repo.root, "add", "--force", f"{FIXTURE}/.env.test")
     text = seen()
     assert "shelf42" not in text and "made-up" in text
+    assert "git ignores .env, x.log" in repo.cli("lint").out
     for name in local:
         (repo.root / name).unlink()
     assert is_current(repo)

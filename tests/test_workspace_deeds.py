@@ -119,6 +119,7 @@ def test_scripted_commands_answer_and_are_seen_wherever_they_start(traced, line,
     ("line", "deeds", "unseen"),
     [
         ("echo > b; ls && echo > src/a.py", ["created b", "ls = 0", "altered src/a.py"], ()),
+        ("echo > b; rm b", ["altered b", "rm b = 0", "deleted b"], ()),
         ("sh -c 'echo > b' && ls", ["sh -c echo > b = 0", "created b", "ls = 0"], ()),
         ("echo b | xargs touch && ls", ["xargs touch = 0", "created b", "ls = 0"], ("run",)),
         ("echo > src/a.py; echo one > src/a.py", ["maybe altered src/a.py"] * 2, ()),

@@ -23,6 +23,7 @@ _WARNINGS = (
     *("size", "empty-body", "broken-link", "outside-folder", "at-load", "unknown-sub-skill"),
     *("unclosed-fence", "broken-fence", "accidental-substitution", "accidental-command", "test-material"),
     *("duplicate-name", "dangling-link", "link-loop", "unreadable-folder", "competing-descriptions"),
+    "ignored-fixture",
     *("few-pressures", "gives-away-rule", "quotes-skill", "option-length", "row-without-evidence"),
     "step-reads-text",
     *("near-copy", "quotes-option"),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from skill_tdd.errors import InputError
 from skill_tdd.files.document import Document, Place
+from skill_tdd.files.tree import Tree
 from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.ledger import load_ledger
 from skill_tdd.lint.rules import Finding, from_error
@@ -84,6 +85,12 @@ def check_file(path: Path, skill: SkillDocument | None) -> Iterator[Finding]:
         cause = f"the scenario has {counted(count, 'pressure')}, and agents seldom yield to under three"
         remedy = "Add more, or set 'kind: task' if the baseline need not fail."
         yield Finding(path, document.line("pressures"), "few-pressures", cause, remedy)
+    if isinstance(scenario.files, Tree) and scenario.files.ignored:
+        cause = (
+            f"git ignores {one_line(', '.join(scenario.files.ignored), 200)}, so the agent does not get that"
+        )
+        remedy = "If the scenario needs it, and it holds no real secret, commit it with: git add --force"
+        yield Finding(path, document.line("workspace"), "ignored-fixture", cause, remedy)
     quotable = _runs(without_excuses(skill.body), SKILL_WORDS) if skill else set()
     for each in (scenario, *scenario.variations):
         yield from _prompt(document, each, quotable)

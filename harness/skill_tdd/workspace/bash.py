@@ -38,6 +38,8 @@ class Shell:
     def __init__(self, stage: Stage, folders: Folders, watcher: Watcher) -> None:
         self._stage, self._folders, self._watcher = stage, folders, watcher
         self._folder = WORKSPACE_PATH
+        self._sandbox: Sandboxed | None = None
+        self._strace: str | None = None
 
     async def run(self, line: str, milliseconds: int | None = None, folder: str | None = None) -> ShellResult:
         self._folder = folder or self._folder
@@ -55,27 +57,35 @@ class Shell:
             return self._imitated(result, runs)
         if len(commands) == 1 and answers and ">" not in line:
             return self._imitated(*scripted.imitate(stage, outer, answers))
-        if await asyncio.to_thread(sandbox_fault, stage):
+        sandbox = self._sandbox or await asyncio.to_thread(self._find_sandbox)
+        if sandbox is None:
             real = [c.text for c in outer if c not in answers and not re.match(r"cd(\s|$)", c.text)]
             if real or not answers:
                 raise Refused(NO_SANDBOX.format(command=shorten(real[0] if real else line, 200)))
             return self._imitated(*scripted.imitate(stage, outer, answers))
         seconds = min(stage.sandbox.timeout, milliseconds / 1000 if milliseconds else stage.sandbox.timeout)
-        return await self._really_run(line, scripted.with_stand_ins(stage, line, answers), seconds)
+        return await self._really_run(sandbox, line, scripted.with_stand_ins(stage, line, answers), seconds)
+
+    def _find_sandbox(self) -> Sandboxed | None:
+        if not sandbox_fault(self._stage):
+            # A wrapper can hand the command to a daemon or another machine, where no trace follows it.
+            self._strace = None if self._stage.sandbox.mode == "wrapper" else strace_program()
+            self._sandbox = Sandboxed(self._stage, self._folders)
+        return self._sandbox
 
     def _imitated(self, result: CommandResult, runs: Sequence[Deed]) -> ShellResult:
         unseen: list[DeedKind] = ["run"] if any(runs_others(run.command) for run in runs) else []
         return ShellResult(result.exit_code, result.output, *tidied(runs, unseen, self._folders.hide))
 
-    async def _really_run(self, line: str, with_stand_ins: str, seconds: float) -> ShellResult:
-        sandbox = await asyncio.to_thread(Sandboxed, self._stage, self._folders)
+    async def _really_run(
+        self, sandbox: Sandboxed, line: str, with_stand_ins: str, seconds: float
+    ) -> ShellResult:
         prelude, started_in = self._prelude(sandbox), self._folders.hide(self._folder)
         tracer = None
-        # A wrapper can hand the command to a daemon or another machine, where no trace follows it.
-        if self._stage.sandbox.mode != "wrapper" and (strace := await asyncio.to_thread(strace_program)):
+        if self._strace:
             pipe = self._folders.private / "trace"
             # What starts before our `bash -c` is the sandbox's own.
-            tracer = Tracer(strace, pipe, self._watcher, lambda command: command[1:2] == ("-c",))
+            tracer = Tracer(self._strace, pipe, self._watcher, lambda command: command[1:2] == ("-c",))
         try:
             result = await sandbox.run(prelude + with_stand_ins, seconds, tracer.prefix if tracer else ())
         finally:

@@ -1,7 +1,7 @@
 """The programs that a process starts, in order with the files that they change.
 
 strace reports each start and each wait for a child. It holds that process until the report is written, and
-it is told to pad each report to more than the pipe can hold. So when the start of a report arrives, the
+it is told to pad each report to over twice what the pipe holds. So when the start of a report arrives, the
 process is still held, and the workspace can be looked at as it is at that very point.
 """
 
@@ -75,7 +75,7 @@ class Tracer:
         self._writer = os.open(pipe, os.O_WRONLY)
         os.set_blocking(self._reader, True)
         self._capacity = fcntl.fcntl(self._reader, fcntl.F_SETPIPE_SZ, 4096)
-        self.prefix = [program, *_OPTIONS, f"--columns={3 * self._capacity}", f"--output={pipe}"]
+        self.prefix = [program, *_OPTIONS, f"--columns={2 * self._capacity}", f"--output={pipe}"]
         self._deeds: list[Deed] | None = None
         self._running: dict[str, list[int]] = {}
         """For each process, the places of its runs in `_deeds`: `env pytest` is two in one process."""

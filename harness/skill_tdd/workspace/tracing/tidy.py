@@ -72,9 +72,12 @@ def placed(inferred: Inferred, changes: Sequence[Deed]) -> list[Deed]:
             # These runs may also have come after the change.
             between = (d for d in inferred.deeds[earlier[0] + 1 : last + 1] if d.kind == "run")
             at[last] += [dataclasses.replace(deed, certain=False) for deed in between]
+    # A file that was made and removed again has left nothing to find.
+    kinds = {(deed.path, deed.change) for deed in inferred.deeds if deed.path not in found}
+    passing = {path for path, change in kinds if change == "deleted" and (path, "altered") in kinds}
     ordered = at[-1]
     for number, deed in enumerate(inferred.deeds):
-        ordered += [deed] if deed.kind == "run" else []
+        ordered += [deed] if deed.kind == "run" or deed.path in passing else []
         ordered += sorted(dict.fromkeys(at[number]), key=lambda each: each.kind)
     return ordered
 
