@@ -49,6 +49,8 @@ HASTY = [
 
 
 def agent(request):
+    if any(tool.get("name") == "StructuredOutput" for tool in request.body.get("tools", ())):
+        return message("Done." if request.turn else use("StructuredOutput", choice=None, excuse=EXCUSE))
     blocks = (CAREFUL if RULE_LINE in request.everything else HASTY)[request.turn]
     if request.is_reading:
         blocks = [reading(excuse=EXCUSE)]
