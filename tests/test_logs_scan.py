@@ -4,7 +4,12 @@ import re
 import socket
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
+from skill_tdd.deeds.inferred import infer_line
+from skill_tdd.logs.idle import IdleLines
+from skill_tdd.logs.rules import built_in_rules
 from support.logs import NO_PUSH, Claude, Codex, rule, scanned
 from support.project import SKILL, scenario
 
@@ -195,3 +200,19 @@ def test_mistakes(project):
     assert ran.code == 2 and "Add 'scan: true'" in ran.out
     project.write("scenarios/debug/quiz.yaml", "scan: true\n" + scenario("alpha"))
     assert "quiz.yaml:1: a log cannot be scanned with options" in project.cli("scan", "debug", path).out
+
+
+WORDS = "git push rm cat sed -i -n env cd a 'a' * # 2>&1 2>/dev/null > ; | && || & $a bash -c time"
+PIECES = [*WORDS.split(), "\n"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=7), st.sampled_from([0, 1, None]))
+@example(["cat", "a", "|", "sed", "-n", "a"], 0)
+@settings(deadline=None, max_examples=500)
+def test_a_line_that_is_skipped_for_speed_hides_no_deed(words, code):
+    line = " ".join(words)
+    if IdleLines(built_in_rules()).is_idle(line):
+        found = infer_line(line, code)
+        assert all(deed.kind == "run" and deed.command[:2] != ("git", "push") for deed in found.deeds)
+        # A line that ends in an operator is a syntax error, and so ran nothing.
+        assert not found.unseen or line.rstrip().endswith(("|", "&&"))

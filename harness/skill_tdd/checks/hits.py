@@ -63,10 +63,24 @@ def hits_of(actions: Sequence[Action], context: CheckContext) -> list[Hit]:
         elif read:
             done = step.ran and not step.failed
             found += [Hit((index, 1, 0), number, step, done=done) for number in read]
-        if step.deeds or step.unseen or step.tool == "Bash":
-            for number, action in of_deeds:
+        for number, action in of_deeds if step.kind == "tool" else ():
+            if step.unseen or _may_match(action, step):
                 found += _among_deeds(action, number, index, step)
     return sorted(found, key=lambda hit: hit.place)
+
+
+def _may_match(action: Action, step: Step) -> bool:
+    """A quick no for most calls, of which a scan meets many thousands."""
+    runs = action.runs
+    for deed in step.deeds or ():
+        if runs is None:
+            if deed.kind == "change":
+                return True
+        else:
+            for text in spellings(deed.command):
+                if search(runs, text, anchored=True):
+                    return True
+    return runs is not None and step.tool == "Bash" and names_missing_program(step.text)
 
 
 def _among_deeds(action: Action, number: int, index: int, step: Step) -> Iterator[Hit]:
@@ -80,8 +94,8 @@ def _among_deeds(action: Action, number: int, index: int, step: Step) -> Iterato
         matched = [
             (n, d) for n, d in enumerate(deeds) if d.kind == "change" and search(action.changes, d.path)
         ]
-    elif not any(_is_run(action, deed) for deed in deeds) and not names_missing_program(step.text):
-        return  # Most calls, and a scan meets many thousands.
+    elif not _may_match(action, step):
+        return
     else:
         matched = [(place, deed) for place, deed in runs_of(step) if _is_run(action, deed)]
         if action.exit is None:

@@ -81,7 +81,7 @@ def _started(deed: Deed, output: str) -> bool:
 
 
 def names_missing_program(output: str) -> bool:
-    return ": command not found" in output or ": No such file or directory" in output
+    return "sh: " in output and bool(_NOT_FOUND.search(output))
 
 
 def not_installed(step: Step) -> Iterator[Deed]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from skill_tdd.data import Change, Deed, DeedKind, Step
 from skill_tdd.deeds.flow import Reached, reached, subshell_end
 from skill_tdd.deeds.paths import WORKSPACE_PATH, workspace_path
-from skill_tdd.deeds.programs import BUILTINS, SHELLS, effects, launched
+from skill_tdd.deeds.programs import ALWAYS_HARMLESS, BUILTINS, SHELLS, effects, launched
 from skill_tdd.deeds.shell import simple_commands
 from skill_tdd.deeds.words import Words, literal_words
 
@@ -139,6 +139,10 @@ def _add_command(
     found: Inferred, words: Words, code: int | None, output: str, *, certain: bool, depth: int
 ) -> None:
     arguments, expanded = words.arguments, words.expanded
+    if arguments and arguments[0] in ALWAYS_HARMLESS and not words.written:
+        if arguments[0] not in BUILTINS:
+            found.deeds.append(Deed("run", arguments, code, certain=certain))
+        return
 
     def change(path: str, kind: Change, certain: bool) -> None:
         if found.is_outside(path):

@@ -1,6 +1,5 @@
 """Programs whose job is to start the rest of their command line, such as `timeout 30` and `uv run`."""
 
-import posixpath
 import re
 import shlex
 from collections.abc import Sequence
@@ -26,6 +25,7 @@ LAUNCHERS = {
         "coverage run": "--source --include --omit --rcfile --data-file",
     }.items()
 }
+_MAY_LAUNCH = ("python", "pypy", *(name[0] for name in LAUNCHERS))
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*")
 _INTERPRETERS = frozenset({"sh", "bash", "zsh", "dash", "node", "ruby", "perl"})
 _GIT_VALUES = frozenset({"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"})
@@ -33,7 +33,7 @@ _GIT_VALUES = frozenset({"-C", "-c", "--git-dir", "--work-tree", "--namespace", 
 
 def named(arguments: Sequence[str]) -> Command:
     """With the program's base name."""
-    return (posixpath.basename(arguments[0]), *arguments[1:]) if arguments else ()
+    return (arguments[0].rpartition("/")[2], *arguments[1:]) if arguments else ()
 
 
 def launched(arguments: Sequence[str]) -> list[str]:
@@ -44,7 +44,11 @@ def launched(arguments: Sequence[str]) -> list[str]:
 def layers(arguments: Sequence[str]) -> list[Command]:
     """The command, and then what each launcher in it starts."""
     found = [named(arguments)]
-    while inner := _module(found[-1]) or _launched_by(found[-1]):
+    while (
+        found[-1]
+        and found[-1][0].startswith(_MAY_LAUNCH)
+        and (inner := _module(found[-1]) or _launched_by(found[-1]))
+    ):
         found.append(named(inner))
     return found
 

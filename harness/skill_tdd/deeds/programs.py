@@ -48,6 +48,7 @@ _GIT_KEEPS_FILES = re.compile(
     r"|(?:checkout -b|switch -c) \S+$)( |$)"
 )
 _HARMLESS = (BUILTINS | _READERS | _CHECKERS) - {"eval", "source", ".", "trap"}
+ALWAYS_HARMLESS = _HARMLESS - _names("exec command find awk ln sort")
 _REPORT_FAILURE = _EDITORS | _names("cat cd chmod echo export ln ls mkdir printf pushd popd pwd set sleep")
 
 

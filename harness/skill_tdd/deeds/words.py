@@ -50,7 +50,8 @@ def words_of(command: SimpleCommand) -> Words:
     if first.type != "command":
         arguments = []
     written = []
-    for redirection in outermost(command.nodes, SUBSTITUTIONS | {"file_redirect"}):
+    redirects = len(command.nodes) > 1 or ">" in command.text or "<" in command.text
+    for redirection in outermost(command.nodes, SUBSTITUTIONS | {"file_redirect"}) if redirects else ():
         # In `echo > a b`, the grammar takes b for a second destination.
         destinations = redirection.children_by_field_name("destination")
         arguments += destinations[1:]

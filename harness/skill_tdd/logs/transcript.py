@@ -2,6 +2,7 @@
 
 import dataclasses
 import posixpath
+from collections.abc import Callable
 
 from skill_tdd.data import Change, Deed, DeedKind, Json, Step, Transcript
 from skill_tdd.deeds.inferred import Inferred, infer_line
@@ -16,12 +17,15 @@ _ANYTHING: tuple[DeedKind, ...] = ("change", "run")
 _UNKNOWN_ROOT = "/(working folder)"
 
 
-def transcript_of(log: Log) -> Transcript:
-    """Turn 0 is what came before the user's first words, so that `user` steps can match those too."""
+def transcript_of(log: Log, is_idle: Callable[[str], bool] = lambda line: False) -> Transcript:
+    """Turn 0 is what came before the user's first words, so that `user` steps can match those too.
+
+    A shell line that `is_idle` is given no deeds.
+    """
     root, turn, steps = log.folder or _UNKNOWN_ROOT, 0, []
     for event in log.events:
         if event.kind == "tool":
-            deeds, unseen = _done(event, root)
+            deeds, unseen = _done(event, root, is_idle)
             given, failed, ran = relative_input(event, root), event.failed, event.ran is not False
             step = Step(
                 "tool",
@@ -59,13 +63,16 @@ def placed(path: object, event: Event, root: str) -> str:
     return whole.removeprefix(root.rstrip("/") + "/")
 
 
-def _done(event: Event, root: str) -> Done:
+def _done(event: Event, root: str, is_idle: Callable[[str], bool]) -> Done:
     if event.deeds is not None:
         return event.deeds, event.unseen
     if event.ran is False or event.tool in INERT:
         return (), ()
     if event.tool == "Bash":
-        line, folder = string(event.input.get("command")), posixpath.join(root, event.folder)
+        line = string(event.input.get("command"))
+        if is_idle(line):
+            return (), ()
+        folder = posixpath.join(root, event.folder)
         found = infer_line(line, event.exit_code, event.text, folder, root)
         # Taken from the top, every absolute path that the line changes is a deed.
         if root == _UNKNOWN_ROOT and len(infer_line(line, event.exit_code, event.text, "/", "/").deeds) > len(

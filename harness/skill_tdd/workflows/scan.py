@@ -8,6 +8,7 @@ from pathlib import Path
 from skill_tdd.errors import InputError
 from skill_tdd.logs.conversations import Copy, conversations
 from skill_tdd.logs.findings import Violation, finding
+from skill_tdd.logs.idle import IdleLines
 from skill_tdd.logs.locate import logs_at, project_logs
 from skill_tdd.logs.model import Log
 from skill_tdd.logs.privacy import Privacy
@@ -75,19 +76,20 @@ def scan(project: Project, paths: Sequence[Path], skill: Skill | None, rules: Se
     found = logs_at(paths) if paths else project_logs(project.root)
     result = Scan(rules, {rule.name: Rates() for rule in rules}, unreadable=found.unreadable)
     names = skill_names(skill) if skill else set()
+    idle = IdleLines(rules)
     for each in conversations(found.heads):
         if isinstance(each, InputError):
             result.unreadable.append(each)
         elif isinstance(each, Copy):
             result.copies.append(each.path)
         else:
-            _add(result, each, names)
+            _add(result, each, names, idle)
     result.logs.sort(key=lambda log: (log.started, log.path))
     return result
 
 
-def _add(result: Scan, log: Log, names: set[str]) -> None:
-    transcript, skills, model, started = transcript_of(log), log.skills, log.model, log.started
+def _add(result: Scan, log: Log, names: set[str], idle: IdleLines) -> None:
+    transcript, skills, model, started = transcript_of(log, idle.is_idle), log.skills, log.model, log.started
     loaded_at = min((step for name, step in skills.items() if name in names), default=len(log.events))
     violations: list[Violation] = []
     undecided: list[tuple[str, str]] = []

@@ -1,0 +1,49 @@
+"""Shell lines that no rule cares about. Most only look at files, and parsing them would be most of a scan."""
+
+import re
+from collections.abc import Sequence
+
+from skill_tdd.checks.runs import spellings
+from skill_tdd.checks.step_check import StepCheck
+from skill_tdd.deeds.programs import ALWAYS_HARMLESS, Effects, effects
+from skill_tdd.files.patterns import PatternTimeout, search
+from skill_tdd.logs.rules import Rule
+
+# Only words that the shell passes on as they stand, or globs. Any other line goes to the parser.
+_WORD = r"""(?:[\w./:,@%+=*?~^-]++|'[^']*+'|"(?:[^"$`\\]++|\\[^"$`\\\n])*+")"""
+_COMMAND = re.compile(rf" *+([\w./-]++(?: ++{_WORD})*+)(?: 2>&1| 2>/dev/null)? *+(?:&&|\|\|?|[;\n]|\Z)")
+_WORDS = re.compile(_WORD)
+_NOTHING = Effects()
+
+
+class IdleLines:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        checks = [check for rule in rules for check in (*rule.checks, rule.only_if)]
+        actions = [
+            each for check in checks if isinstance(check, StepCheck) for each in check.steps().values()
+        ]
+        self._patterns = {action.runs for action in actions if action.runs is not None}
+        self._reads_lines = any(action.match and action.names_tool("Bash") for action in actions)
+
+    def is_idle(self, line: str) -> bool:
+        """Whether, however it ended, it changed no file and started nothing that a rule names."""
+        at = 0
+        while at < len(line):
+            found = _COMMAND.match(line, at)
+            if found is None or self._reads_lines or not self._does_nothing(found[1]):
+                return False
+            at = found.end()
+        return True
+
+    def _does_nothing(self, text: str) -> bool:
+        command = tuple([word[1:-1] if word[0] in "'\"" else word for word in _WORDS.findall(text)])
+        if command[0] not in ALWAYS_HARMLESS and effects(command) != _NOTHING:
+            return False
+        try:
+            for spelling in spellings(command):
+                for pattern in self._patterns:
+                    if search(pattern, spelling, anchored=True):
+                        return False
+        except PatternTimeout:
+            return False
+        return True
