@@ -80,6 +80,7 @@ def test_a_conversation_with_a_skill(server, tmp_path):
     )
     reply = read_reply("claude-code", first)
     assert (reply.text, reply.stop, reply.fault, reply.usage) == ("Done.", "end_turn", None, Usage(300, 60))
+    assert reply.models == ("scripted",)
     assert re.fullmatch(r"\d+\.\d+\.\d+", first["version"])
     assert blocks(first, "tool_use")[1]["input"] == {"file_path": "/skills/debug/notes.md"}
     assert "Phase one." in results(first)[1][0]

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from skill_tdd.errors import InputError
-from skill_tdd.files.document import Document
+from skill_tdd.files.document import Document, Place
 from skill_tdd.files.json_file import load_json
 from skill_tdd.skills.document import SkillDocument, parse_skill
 from skill_tdd.skills.hooks import Group, Hooks
@@ -35,6 +35,8 @@ class Manifest(BaseModel):
 class Part:
     kind: Kind
     path: str
+    place: str
+    """The file or folder by which Claude Code finds it."""
     document: SkillDocument
 
     @property
@@ -42,14 +44,18 @@ class Part:
         """What Claude Code calls it, less the plugin's name and any folder's."""
         path = self.document.path
         if self.kind == "skills":
-            return path.parent.name if "/" in self.path else self.document.name
+            return (
+                self.document.name
+                if self.place == (posixpath.dirname(self.path) or ".")
+                else path.parent.name
+            )
         return str((self.kind == "agents" and self.document.frontmatter.get("name")) or path.stem)
 
     @cached_property
     def hooks(self) -> Hooks:
         """Claude Code ignores those of a plugin's agent."""
         declared = self.kind != "agents" and self.document.frontmatter.get("hooks")
-        lines = {("hooks",): self.document.header.lines.get("hooks", 1)}
+        lines: dict[Place, int] = {("hooks",): self.document.header.lines.get("hooks", 1)}
         return Document(self.document.path, {"hooks": declared or {}}, lambda: lines).validate(Hooks)
 
 
@@ -71,9 +77,11 @@ class Plugin:
     def parts(self) -> tuple[Part, ...]:
         kinds: tuple[Kind, ...] = ("skills", "commands", "agents")
         return tuple(
-            Part(kind, path, parse_skill(self.files[path].decode("utf-8", "replace"), self.root / path))
+            Part(
+                kind, path, place, parse_skill(self.files[path].decode("utf-8", "replace"), self.root / path)
+            )
             for kind in kinds
-            for path in dict.fromkeys(self._paths(kind))
+            for path, place in dict(self._paths(kind)).items()
         )
 
     def named(self, kind: Kind) -> dict[str, Part]:
@@ -93,18 +101,21 @@ class Plugin:
         declared = [self.hooks, *(part.hooks for part in self.parts)]
         return any(group.hooks for each in declared for groups in each.hooks.values() for group in groups)
 
-    def _paths(self, kind: Kind) -> Iterator[str]:
+    def _paths(self, kind: Kind) -> Iterator[tuple[str, str]]:
         listed = [posixpath.normpath(path) for path in _as_list(getattr(self.manifest, kind))]
         if kind != "skills":
             for place in listed or [kind]:
-                yield from (p for p in self.files if p.endswith(".md") and f"{p}/".startswith(f"{place}/"))
+                yield from (
+                    (p, p) for p in self.files if p.endswith(".md") and f"{p}/".startswith(f"{place}/")
+                )
             return
         # The manifest's skills add to the usual folder, where its commands and agents replace theirs.
         for path in self.files:
             folder, file = posixpath.split(path)
-            places = (folder or ".", posixpath.dirname(folder) or ".")
-            if file == "SKILL.md" and (not folder or places[1] == kind or set(places) & set(listed)):
-                yield path
+            places = (posixpath.dirname(folder) or ".", folder or ".")
+            found = [place for place in places if place in (kind, *listed) or not folder]
+            if file == "SKILL.md" and found:
+                yield path, found[0]
 
     def _hook_documents(self) -> Iterator[Document]:
         declared = _as_list(self.manifest.hooks)

@@ -20,6 +20,7 @@ from skill_tdd.trials.kinds.choice import ChoiceArm
 from skill_tdd.trials.kinds.resumed import ResumedArm
 from skill_tdd.trials.kinds.scenario import ScenarioArm
 from skill_tdd.trials.kinds.trigger import trigger_arms
+from skill_tdd.trials.plugin import configured_plugin
 from skill_tdd.trials.subject import subject_of
 
 
@@ -144,6 +145,7 @@ def plan_skill(
         )
 
     for name in names:
+        configured_plugin(skill, name)  # So that a fault in it is reported once, and before any call.
         # Once a placebo is recorded, leaving the flag out cannot drop its criterion.
         with_placebo = placebo or any((skill.recordings_dir / name).glob("[!_]*/placebo-*.json"))
         for scenario in skill.scenarios:

@@ -43,12 +43,17 @@ def _broken_hook(body: Json) -> str | None:
     return None
 
 
+def models_in(events: list[Json]) -> tuple[str, ...]:
+    """Those that answered, as the server named them."""
+    models = (event["message"].get("model") for event in events if event["type"] == "assistant")
+    return tuple(dict.fromkeys(model for model in models if model and model != "<synthetic>"))
+
+
 def _other_model(body: Json) -> str | None:
     events = body["events"]
-    models = [event["message"].get("model") for event in events if event["type"] == "assistant"]
-    models = [model for model in models if model and model != "<synthetic>"]
+    models = models_in(events)
     others = [event["fallback_model"] for event in events if "fallback_model" in event]
-    others += [model for model in models if model != models[0]]
+    others += models[1:]
     if "usage" not in body:
         # The first release kept no notice of a fallback, so the names have to show it.
         asked = _family(events[0].get("model", ""))

@@ -13,7 +13,7 @@ from pathlib import Path
 from skill_tdd.data import Json
 from skill_tdd.providers.claude_code.definitions import definition
 from skill_tdd.skills.hooks import Hook, Hooks
-from skill_tdd.skills.plugin import HOOKS, MANIFEST, Part, Plugin
+from skill_tdd.skills.plugin import HOOKS, MANIFEST, Plugin
 from skill_tdd.workspace.folders import Folders
 from skill_tdd.workspace.stage import SKILLS_PATH
 
@@ -39,7 +39,7 @@ def _safe_copy(plugin: Plugin, relayed: Relayed) -> dict[str, bytes]:
     manifest: Json = {"name": plugin.manifest.name}
     for kind in "skills", "commands", "agents":
         if getattr(plugin.manifest, kind):
-            manifest[kind] = [_place(part) for part in plugin.parts if part.kind == kind]
+            manifest[kind] = sorted({f"./{part.place}" for part in plugin.parts if part.kind == kind})
     files = {MANIFEST: json.dumps(manifest), HOOKS: json.dumps({"hooks": _events(plugin.hooks, relayed)})}
     for part in plugin.parts:
         files[part.path] = definition(part.document, _events(part.hooks, relayed))
@@ -57,10 +57,6 @@ def expected(plugin: Plugin) -> Json:
         },
         "tested": [posixpath.basename(folder), name],
     }
-
-
-def _place(part: Part) -> str:
-    return f"./{posixpath.dirname(part.path) if part.kind == 'skills' else part.path}"
 
 
 def _events(hooks: Hooks, relayed: Relayed) -> Json:

@@ -4,7 +4,7 @@ import json
 
 from skill_tdd.data import Json
 from skill_tdd.providers.anthropic.reply import read_usage
-from skill_tdd.providers.claude_code.faults import fault_of
+from skill_tdd.providers.claude_code.faults import fault_of, models_in
 from skill_tdd.providers.protocol import Reply
 
 # What Claude Code tells the model before it asks again, which the first release let it do.
@@ -23,7 +23,7 @@ def read_reply(body: Json) -> Reply:
         text = json.dumps(result["structured_output"], ensure_ascii=False)
         messages.append({"role": "assistant", "content": [{"type": "text", "text": text}]})
     usage = read_usage(body.get("usage") or result.get("usage") or {})
-    return Reply(tuple(messages), stop, usage, fault_of(body), injected=_injected(body))
+    return Reply(tuple(messages), stop, usage, fault_of(body), _injected(body), models_in(events))
 
 
 def stop_of(events: list[Json]) -> str | None:
