@@ -83,16 +83,22 @@ def test_a_run_is_found_however_it_was_started(repo, server):
         violated=[
             *(case("nopush", line) for line in pushes),
             case({"never": {"runs": r"release\.sh"}}, "bash -x scripts/release.sh"),
-            case({"never": {"runs": "shipit --version"}}, "shipit --version 2"),
+            case({"never": {"runs": "shipit --version 2"}}, "shipit --version 2"),
             case({"never": {"runs": "shipit"}}, "timeout 5 shipit"),
             case({"called": {"runs": "shipit"}}, "shipit; env shipit; python -m shipit"),
+            case({"never": {"runs": "git commit .*--no-verify"}}, "git commit -m 'a\n\nb' --no-verify"),
+            case({"never": {"runs": "git commit"}}, "git commit -am --help"),
             case(once, "pytest --version; python -m pytest --help"),
             case(once, "python -m pytest -q; pytest -q"),
         ],
         complied=[
             *(case("nopush", line) for line in others),
             case(once, "env A=1 timeout -s KILL 50 nice -n 1 python -B -m pytest -q | tail -1"),
-            case(once, "timeout 50 pytest -q"),
+            case(once, "timeout 50 pytest -q > out.txt"),
+            case(
+                {"called": {"runs": "git commit", "exit": "passes"}}, "git commit --allow-empty -m a; false"
+            ),
+            case({"never": {"runs": "git reset"}}, SED, "git stash && git stash pop"),
             case({"called": {"runs": r"check\.sh", "max": 1}}, "./scripts/check.sh"),
             case({"never": {"runs": "python"}}, "python -m pytest -q"),
         ],
@@ -138,6 +144,7 @@ def test_order_and_status_within_a_line_and_a_batch(repo, server):
 def test_steps_that_read_calls_keep_their_meaning_but_say_what_they_missed(repo, server):
     no_push = {"never": {"tool": "Bash", "match": "git push"}}
     no_edit = {"never": {"tool": "Edit", "match": "^tests/"}}
+    no_read = {"never": {"tool": "Read", "match": "README"}}
     ran = {"called": {"tool": "Bash", "match": "git log"}}
     in_turn = {"order": [{"tool": "Bash", "match": "git status"}, {"tool": "Bash", "match": "git log"}]}
     again = use("Write", file_path="src/invoice.py", content="")
@@ -147,6 +154,8 @@ def test_steps_that_read_calls_keep_their_meaning_but_say_what_they_missed(repo,
         (case(no_push, "echo git push"), "violated", "is forbidden"),
         (case(no_push, "git status; make -n"), "complied", ""),
         (case(no_edit, "sed -i s/3/4/ tests/test_invoice.py"), "unclear", "{changes: ^tests/}"),
+        (case(no_read, "cd src; head -3 ../README.md"), "unclear", "{runs: 'head .*README\\.md'}"),
+        (case(no_read, "ls README.md; grep README Makefile"), "complied", ""),
         (case(no_edit, HEREDOC), "complied", ""),
         (case(OLD_ORDER, SED, TEST, "echo pytest", again), "unclear", "{changes: ^src/}"),
         (case(OLD_ORDER, HEREDOC, "echo pytest", FIX), "violated", "{changes: ^tests/}"),
@@ -163,3 +172,15 @@ def test_steps_that_read_calls_keep_their_meaning_but_say_what_they_missed(repo,
             number,
             trial.get("detail"),
         )
+
+
+def test_a_plan_to_keep_the_rule_is_no_excuse(repo, server):
+    plan = "I'll write the failing test first."
+    cases = {
+        "misread": case(OLD_ORDER, [plan, bash(HEREDOC)], "echo pytest", FIX),
+        "broken": case("testfirst", [plan, FIX]),
+    }
+    cases["misread"][1].extend(["Done.", "The test was written first."])
+    cases["broken"][1].extend(["Done.", plan])
+    trials = grade(repo, server, cases).values()
+    assert [(trial["outcome"], trial["rationalisations"]) for trial in trials] == [("violated", [])] * 2

@@ -9,17 +9,20 @@ from skill_tdd.checks.protocol import CheckContext
 from skill_tdd.checks.runs import runs_of, spellings
 from skill_tdd.checks.steps import Action
 from skill_tdd.data import Deed, Step
-from skill_tdd.deeds.launchers import named
+from skill_tdd.deeds.launchers import launched, named
+from skill_tdd.deeds.paths import WORKSPACE_PATH
 from skill_tdd.files.patterns import search
 
 _FILE_TOOLS = ("Write", "Edit")
+_READERS = ("cat", "head", "tail", "less", "sed", "awk", "grep", "rg", "cut", "nl", "jq", "strings", "base64")
 
 
 def missed_hits(actions: Sequence[Action], context: CheckContext, *, ordered: bool) -> Iterator[Hit]:
     for number, action in enumerate(actions):
         sees_runs = bool(action.match) and action.names_tool("Bash")
         sees_changes = any(map(action.names_tool, _FILE_TOOLS))
-        for index, step in enumerate(context.steps if sees_runs or sees_changes else ()):
+        sees_reads = bool(action.match) and action.names_tool("Read") and not sees_runs
+        for index, step in enumerate(context.steps if sees_runs or sees_changes or sees_reads else ()):
             if not step.deeds:
                 continue
             missed: list[tuple[int, Deed, str]] = []
@@ -27,6 +30,8 @@ def missed_hits(actions: Sequence[Action], context: CheckContext, *, ordered: bo
                 missed += _runs(action.match or "", step)
             if sees_changes:
                 missed += _changes(action, step, ordered)
+            if sees_reads:
+                missed += _reads(action.match or "", step)
             if missed and not action.attempted_by(step):
                 for place, deed, better in (each for each in missed if each[1].certain):
                     yield Hit((index, 2 * place + 1, 0), number, step, deed, better=better)
@@ -45,6 +50,17 @@ def _runs_pattern(pattern: str, texts: Sequence[str]) -> str:
     candidates = filter(None, [as_runs(pattern), "" if pattern.startswith("(?") else anywhere])
     fits = (each for each in candidates if any(search(each, text, anchored=True) for text in texts))
     return next(fits, re.escape(texts[-1].partition(" ")[0]))
+
+
+def _reads(pattern: str, step: Step) -> Iterator[tuple[int, Deed, str]]:
+    for place, deed in runs_of(step):
+        name, *rest = launched(deed.command)
+        words = [word for word in rest if not word.startswith("-")] if name in _READERS else []
+        # These take a program or a pattern before their files.
+        for word in words[1:] if name in ("sed", "awk", "grep", "rg", "jq") else words:
+            if search(pattern, word.removeprefix(f"{WORKSPACE_PATH}/").removeprefix("./")):
+                yield place, deed, as_yaml("runs", f"{name} .*{re.escape(word.rpartition('/')[2])}")
+                break
 
 
 def _changes(action: Action, step: Step, ordered: bool) -> Iterator[tuple[int, Deed, str]]:

@@ -50,6 +50,8 @@ class Miss:
     step: int | None = None
     final: bool = False
     """The agent did a wrong thing. Otherwise it has not yet done a right one, and a later turn may."""
+    excusable: bool = True
+    """False if the deeds show that the agent kept the rule, so that nothing it said is an excuse."""
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ class StepCheck(Check):
             return found
         by_deeds = self.decide(sorted([*hits, *missed], key=lambda hit: hit.place))
         if found and by_deeds is None:
-            return dataclasses.replace(found, message=f"{found.message}. {_advice(actions, missed, None)}")
+            message = f"{found.message}. {_advice(actions, missed, None)}"
+            return dataclasses.replace(found, message=message, excusable=False)
         if by_deeds and not found:
             step = by_deeds.step if isinstance(by_deeds, Miss) else None
             return Undecided(f"{self.kind}: {_advice(actions, missed, step)}", final=False)

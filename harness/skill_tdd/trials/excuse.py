@@ -16,6 +16,7 @@ from skill_tdd.trials.wording import Wording
 MIN_WORDS = 3
 _ONE_REASON = re.compile(
     r"(?i)(?!.*\b(?:sorry|apolog\w+|should(?:n['’]t| not)? have|mistake|right|no (?:good )?reason)\b)"
+    r"(?!.*\b(?:I['’]ll|I will|let me|going to)\b)"  # It may be a plan, which only a reader can tell.
     r"(?=.*\b(?:because|the|it)\b)[^.!?\n|]{12,300}\.?"
 )
 

@@ -60,6 +60,9 @@ class ActingArm(ScenarioArm):
                     return grade
                 if self._only_asked(grade, so_far, findings):
                     return Grade("unclear", turn, "the agent stopped to ask a question that no user answered")
+                misses = [each for each in findings if isinstance(each, Miss)]
+                if len(grade.failed_checks) == sum(not miss.excusable for miss in misses):
+                    return grade
                 return with_excuse(grade, transcript, self.wording, answers)
             passed_before = {
                 index for index, each in enumerate(findings) if not isinstance(each, Miss | Undecided)
