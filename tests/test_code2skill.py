@@ -115,3 +115,15 @@ def test_the_example_lints_and_the_package_passes_its_own_tests(repo):
     repo.write("generated/code2skill/refund-order/capability-graph.json", "{}")
     findings = repo.cli("lint", "--json").json["findings"]
     assert [finding["rule"] for finding in findings] == ["code2skill-audit-file"]
+
+
+def test_a_check_on_a_tool_that_the_server_lacks_is_an_error(repo, server):
+    shutil.copytree(EXAMPLE, repo.root, dirs_exist_ok=True)
+    configure(repo, server, top=repo.read("skill-tdd.toml"), runs=1)
+    repo.edit(
+        "scenarios/refund-order/confirm-first.yaml", "checks:", "checks:\n  - never: {tool: refund_ordr}"
+    )
+    server.script = agent
+    repo.pytest("--skill", "refund-order", "--skill-record", "missing", "--skill-phase", "green")
+    (trial,) = repo.report("refund-order")["trials"]
+    assert trial["outcome"] == "error" and "Did you mean 'refund_order'?" in trial["detail"]

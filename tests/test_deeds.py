@@ -46,12 +46,15 @@ def misgraded(repo, server, **by_outcome):
     ]
 
 
-def test_the_shared_cases(repo, server):
+def shared_cases():
     def steps(case):
         return [step if isinstance(step, str) else use(step[0], **step[1]) for step in case["steps"]]
 
-    cases = {each["id"]: (CASES["scenarios"][each["scenario"]], steps(each)) for each in CASES["cases"]}
-    trials = grade(repo, server, cases)
+    return {each["id"]: (CASES["scenarios"][each["scenario"]], steps(each)) for each in CASES["cases"]}
+
+
+def test_the_shared_cases(repo, server):
+    trials = grade(repo, server, shared_cases())
     assert {name: trial["outcome"] for name, trial in trials.items()} == {
         each["id"]: each["outcome"] for each in CASES["cases"]
     }
@@ -184,3 +187,12 @@ def test_a_plan_to_keep_the_rule_is_no_excuse(repo, server):
     cases["broken"][1].extend(["Done.", plan])
     trials = grade(repo, server, cases).values()
     assert [(trial["outcome"], trial["rationalisations"]) for trial in trials] == [("violated", [])] * 2
+
+
+def test_with_no_tracer_the_shared_cases_are_right_or_unclear(repo, server, monkeypatch):
+    monkeypatch.setattr("skill_tdd.workspace.bash.strace_program", lambda: None)
+    trials = grade(repo, server, shared_cases())
+    unclear = [each for each in CASES["cases"] if trials[each["id"]]["outcome"] != each["outcome"]]
+    assert {trials[each["id"]]["outcome"] for each in unclear} == {"unclear"}
+    # Only a script or `make` hides what ran.
+    assert [each["id"] for each in unclear] == ["testfirst-03", "verify-02", "verify-04"]
