@@ -8,6 +8,7 @@ from skill_tdd.data import Deed, Step
 from skill_tdd.deeds.launchers import Command, is_python, layers, named, script_of, without_git_options
 
 _NOT_STARTED = (126, 127)
+_MESSAGE = re.compile(r"-[a-z]*m|--message")
 _NOT_FOUND = re.compile(
     r"^\S*sh: (?:line \d+: )?(\S+): (?:command not found|No such file or directory)", re.M
 )
@@ -25,7 +26,8 @@ def spellings(arguments: Command) -> tuple[str, ...]:
         return ()
     # `sudo` launches a program, but a rule can be about `sudo` itself.
     commands = [without_git_options(command), script_of(command), *(c for c in launchers if c[0] == "sudo")]
-    return tuple(" ".join(each) for each in commands if each)
+    # On one line, or `git commit .*--no-verify` would stop at a message's first line.
+    return tuple(" ".join(each).replace("\n", " ") for each in commands if each)
 
 
 def _asks_for_help(command: Command) -> bool:
@@ -34,7 +36,8 @@ def _asks_for_help(command: Command) -> bool:
         return True
     # Neither is a message (`-m --help`), and `deploy --version 2` is a run.
     return any(
-        before != "-m" and (word == "--help" or (word == "--version" and after.startswith("-")))
+        (word == "--help" or (word == "--version" and after.startswith("-")))
+        and not _MESSAGE.fullmatch(before)
         for before, word, after in zip(words, words[1:], (*words[2:], "-"), strict=False)
     )
 
