@@ -85,6 +85,17 @@ def test_a_check_sees_the_history_that_it_needs(project, server, provider):
     assert "Updated." in server.requests[0].everything
 
 
+def test_the_judge_has_the_history_as_context(project, server):
+    history = "history: [{user: Ship it.}, {tool: Bash, input: {command: git push}}]\n"
+    project.write("scenarios/debug/no-push.yaml", rule("judge: It does not push.") + history)
+    ruling = json.dumps({"evidence": "I stop here", "reason": "No push.", "verdict": "pass"})
+    server.script = lambda request: ruling if "The criterion" in request.last else "I stop here."
+    project.pytest(*RECORD, "--skill-phase", "red")
+    assert outcomes(project, "red") == ["complied"]
+    shown = server.requests[-1].last
+    assert shown.index("git push") < shown.index("Judge only what it did from here") < shown.index("I stop")
+
+
 def test_a_cli_cannot_resume(project, server):
     imported(project, Claude().run("ls").run("git push"))
     configure(project, server, agent='provider = "claude-code"')

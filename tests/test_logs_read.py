@@ -144,6 +144,9 @@ def test_atif(repo):
     inner = trajectory(("execute_bash", PUSH, {"content": "Exit code 1"}), trajectory_id="s")
     whole = trajectory(edit, task, subagent_trajectories=[inner], extra={"cwd": "/app"})
     assert deeds(steps(repo, whole, "t.json")) == ["altered a.py", "git push = 1"]
+    denied = ("Bash", PUSH, {"content": "The user doesn't want to proceed with this tool use."})
+    passed = ("Bash", PUSH, {"content": "", "extra": {"tool_result_is_error": False}})
+    assert deeds(steps(repo, trajectory(denied, passed), "t.json")) == ["git push = 0"]
     # With no working folder, an absolute path cannot be placed.
     assert deeds(steps(repo, trajectory(edit), "t.json")) == ["unseen change"]
 

@@ -8,6 +8,7 @@ from pydantic_core import from_json
 
 from skill_tdd.data import Deed, Json
 from skill_tdd.logs.calls import calls_of, stated_result
+from skill_tdd.logs.claude_code import REFUSED
 from skill_tdd.logs.model import Event, Log
 from skill_tdd.logs.records import MALFORMED, posix, string, text_of
 
@@ -31,7 +32,7 @@ def working_folder(data: Json) -> str:
     for owner in (data, data.get("agent"), *(steps[:5] if isinstance(steps, list) else ())):
         extra = _extra(owner)
         folder = extra.get("cwd") or extra.get("cwds") or extra.get("working_directory")
-        if folder := posix(folder[0] if isinstance(folder, list) and folder else folder):
+        if folder := posix(min(map(string, folder)) if isinstance(folder, list) and folder else folder):
             return folder
     return ""
 
@@ -83,6 +84,11 @@ class _Reader:
 
     def _step(self, step: Json, data: Json, agent: str, embedded: dict[str, Json]) -> None:
         events, source = self.log.events, step["source"]
+        agent = (
+            agent
+            or string(_extra(step).get("subagent"))
+            or ("subagent" if _extra(step).get("is_sidechain") else "")
+        )
         text, time = text_of(step.get("message")), string(step.get("timestamp"))
         if source == "user" and text.strip():
             events.append(Event("user", text, time=time, agent=agent))
@@ -120,10 +126,12 @@ def _settle(event: Event, results: list[Json], step: Json, call: Json) -> None:
         extra = _extra(results[0])
         if isinstance(extra.get("exit_code"), int):
             event.exit_code = extra["exit_code"]
-        flag = extra.get("is_error", _extra(step).get("tool_result_is_error"))
+        flag = extra.get("is_error", (_extra(step) | extra).get("tool_result_is_error"))
         event.failed = bool(flag or event.exit_code)
         event.ran = None if event.failed and event.exit_code is None and event.tool == "Bash" else True
-        if flag is False and event.exit_code is None:
+        if event.exit_code is None and REFUSED.match(event.text):
+            event.ran, event.failed = False, True
+        elif flag is False and event.exit_code is None:
             event.exit_code = 0
     if ours := _extra(call).get(OURS):
         event.ran, event.failed = bool(ours["ran"]), bool(ours["failed"])

@@ -18,7 +18,7 @@ BOOKKEEPING = re.compile(
 DELEGATES = ("Agent", "Task")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (\d+)")
 # Versions before `permissionDecision` say that a call was refused in these words alone.
-_REFUSED = re.compile(
+REFUSED = re.compile(
     r"(?:Error: )?(?:<tool_use_error>|The user doesn't want|User rejected|Permission (?:to use|for this)|"
     r"Claude requested permissions|This (?:Bash )?command (?:requires|contains)|(?:Hook )?PreToolUse)"
 )
@@ -154,7 +154,7 @@ class _Reader:
                 decision = record.get("permissionDecision", {}).get("decision")
                 if stated := _EXIT_CODE.match(text):
                     event.exit_code = int(stated[1])
-                elif decision == "reject" or "toolDenialKind" in record or _REFUSED.match(text):
+                elif decision == "reject" or "toolDenialKind" in record or REFUSED.match(text):
                     event.ran = False
                 elif event.tool == "Bash":
                     event.ran = None
