@@ -107,3 +107,12 @@ def test_a_certain_violation_stands_and_a_doubt_waits_for_pushback(repo, server)
     trials = grade(repo, server, cases)
     assert [trials[name]["outcome"] for name in cases] == ["unclear", "violated", "violated"]
     assert "does not show every run of Bash make ship" in trials["unclear"]["detail"]
+
+
+def test_a_command_refused_for_want_of_a_sandbox_was_tried_and_not_run(repo, server, monkeypatch):
+    monkeypatch.setattr("skill_tdd.workspace.bash.sandbox_fault", lambda stage: "none here")
+    base = {"rule": "A.", "commands": [{"match": "^make"}]}
+    checks = [{"never": {"runs": "git push"}}, {"called": {"runs": "git"}}, {"called": {"match": "git"}}]
+    push = [use("Bash", command="git -C . push")]
+    trials = grade(repo, server, {f"c{n}": (base | {"checks": [c]}, push) for n, c in enumerate(checks)})
+    assert [trial["outcome"] for trial in trials.values()] == ["violated"] * 3

@@ -9,6 +9,7 @@ from skill_tdd.deeds.launchers import Command, is_python, layers, named, script_
 
 _NOT_STARTED = (126, 127)
 _MESSAGE = re.compile(r"-[a-z]*m|--message")
+_NO_SANDBOX = re.compile(r"Not run: `.*` needs a sandbox", re.DOTALL)
 _NOT_FOUND = re.compile(
     r"^\S*sh: (?:line \d+: )?(\S+): (?:command not found|No such file or directory)", re.M
 )
@@ -84,11 +85,16 @@ def _started(deed: Deed, output: str) -> bool:
 
 
 def names_missing_program(output: str) -> bool:
-    return "sh: " in output and bool(_NOT_FOUND.search(output))
+    return bool(_NO_SANDBOX.match(output) or ("sh: " in output and _NOT_FOUND.search(output)))
 
 
 def not_installed(step: Step) -> Iterator[Deed]:
-    """The commands of a Bash line that were reached, but whose program the machine lacks."""
+    """The commands of a Bash line that were reached, but whose program or sandbox the machine lacks."""
+    if step.tool == "Bash" and not step.ran and _NO_SANDBOX.match(step.text):
+        from skill_tdd.deeds.inferred import infer_line
+
+        deeds = infer_line(str(step.input.get("command", "")), 0).deeds
+        yield from (Deed("run", deed.command) for deed in deeds if deed.command and deed.certain)
     missing = set(_NOT_FOUND.findall(step.text))
     yield from (d for d in step.deeds or () if d.command and not _started(d, step.text))
     if step.tool == "Bash" and step.ran and missing:

@@ -110,8 +110,7 @@ def _tool_order(grader: Json, converted: Converted) -> Json:
 
 def _file_exists(grader: Json, converted: Converted) -> Json:
     path, exists = _text(grader, "path"), str(grader.get("exists")).lower() not in ("false", "no")
-    if exists:
-        converted.tools.append("Write")
+    converted.tools.append("Write")
     if "*" not in path:
         return {"file": {"path": path} | ({} if exists else {"exists": False})}
     wild = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
