@@ -29,6 +29,7 @@ _KEYWORDS = {
     "case",
 }
 _DOUBLE_QUOTED = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.S)
+_QUOTING = re.compile(r"['\"\\]")
 _MAY_EXPAND = re.compile(rb"[$`*?\[{(]")
 
 
@@ -82,6 +83,8 @@ def assignments_length(command: SimpleCommand) -> int:
 
 def _unquoted(node: "Node") -> str:
     text = (node.text or b"").decode()
+    if not _QUOTING.search(text):
+        return text
     if found := _LITERAL_WORD.fullmatch(text):
         return found[found.lastindex or 0]
     if _DOUBLE_QUOTED.fullmatch(text):  # shlex takes a millisecond for a commit message.
