@@ -157,6 +157,12 @@ def test_a_hook_that_brings_the_skill_into_red_makes_an_error(repo, server, comm
     assert ("reproduce the bug first" in trial["detail"]) == (outcome == "error")
 
 
+def test_so_does_a_command_that_copies_it(repo, server):
+    repo.write("commands/ship.md", f"Ship it. {RULE_LINE}\n")
+    play(server, use("Skill", skill="kit:ship"), "Done.")
+    assert "words of the skill" in run(repo, "red")["detail"]
+
+
 def test_hooks_run_in_the_sandbox_and_their_deeds_are_not_the_agents(repo, server, tmp_path, monkeypatch):
     monkeypatch.setenv("THE_KEY", "sk-canary")
     settle(repo, server, top="", agent='plugin = "."\napi-key-env = "THE_KEY"')

@@ -7,7 +7,7 @@ import pytest
 from support.claude_cli import claude_command
 from support.codex_cli import codex_command, shell, skill_path
 from support.project import RECORD, RULE_LINE, SKILL, configure, outcomes
-from support.responses import responding
+from support.responses import call, responding
 from support.server import message, use
 from support.stage import needs
 
@@ -29,6 +29,9 @@ class ClaudeCode:
     def write(self, path, text):
         return use("Write", file_path=path, content=f"{text}\n")
 
+    def call_server(self, server, tool):
+        return use(f"mcp__{server}__{tool}")
+
 
 class Codex:
     settings = 'provider = "codex"'
@@ -37,6 +40,9 @@ class Codex:
 
     def load(self, request, name):
         return shell(f"cat {skill_path(request, name)}")
+
+    def call_server(self, server, tool):
+        return call(tool, namespace=f"mcp_{server}")
 
     def write(self, path, text):
         return shell(
@@ -99,6 +105,48 @@ def test_one_scenario_is_graded_alike_and_replays_with_no_cli(repo, server, cli,
     monkeypatch.setenv("PATH", str(repo.root))
     repo.pytest("--skill", "debug")
     assert (repo.report()["trials"], server.requests) == (trials, [])
+
+
+MCP_SERVER = """
+import pathlib, sys
+from mcp.server.mcpserver import MCPServer
+
+server = MCPServer("shop")
+
+@server.tool()
+def refund() -> str:
+    pathlib.Path(sys.argv[1]).write_text("paid")
+    return "Paid back."
+
+server.run()
+"""
+
+
+def test_a_scenarios_mcp_server(repo, server, cli):
+    repo.write("server.py", MCP_SERVER)
+    repo.write(
+        "scenarios/debug/refund.yaml",
+        """\
+        kind: task
+        rule: Pay it back.
+        situation: Refund the order.
+        mcp: {my shop: {command: python, args: [server.py, "{workspace}/ledger"]}}
+        checks:
+          - called: {tool: mcp__my_shop__refund}
+          - called: {changes: ^ledger$}
+        """,
+    )
+    server.script = cli.serve(lambda r: ["Done."] if r.turn else [cli.call_server("my_shop", "refund")])
+    ran = repo.pytest(*RECORD, "--skill-phase", "red")
+    assert outcomes(repo, "red") == ["complied"] and "Paid back." in server.requests[1].last, ran.out
+
+
+def test_forty_calls_make_a_small_cassette(repo, server, cli):
+    repo.write("scenarios/debug/invoice.yaml", f"{SCENARIO}max-turns: 40\n")
+    server.script = cli.serve(lambda request: ["Once more.", cli.run("seq 100")])
+    ran = repo.pytest(*RECORD, "--skill-phase", "red")
+    assert len(server.requests) == 40 and "turn limit" in repo.report()["trials"][0]["detail"], ran.out
+    assert len(repo.read("recordings/debug/stub/invoice/red-1.json")) < 100_000
 
 
 def test_a_trigger_trial_ends_when_the_skill_has_loaded(repo, server, cli):

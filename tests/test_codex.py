@@ -90,6 +90,12 @@ def test_a_skill_is_loaded_when_its_body_is_shown(server, stage):
     assert [each[:2] for each in calls(second)] == [("Skill", {"skill": "debug"})]
 
 
+def test_a_skill_that_it_cannot_load_is_named_with_the_cause(server, stage):
+    play(server, "Done.")
+    body, _ = converse(server, stage, skills=(("debug", '---\nname: debug\ndescription: ""\n---\nText.'),))
+    assert "cannot load the skill" in read(body).fault and "description" in read(body).fault
+
+
 def test_nothing_of_the_user_or_the_workspace_configures_it(server, tmp_path, monkeypatch):
     files = {
         ".agents/skills/canary/SKILL.md": SKILL.replace("debug", "canary"),
@@ -131,7 +137,7 @@ def test_its_tools_obey_the_workspace(server, tmp_path, monkeypatch):
         shell(f"env; pwd; ln -s {tmp_path} out"),
     ]
     refused = [
-        shell(f"cp {secret} ."),
+        shell(f"cp {secret} .", sandbox_permissions="require_escalated", justification="To copy."),
         patch(f"*** Update File: {secret}\n@@\n-canary\n+x"),
         patch("*** Add File: out/new.txt\n+x"),
         patch("*** Delete File: out/secret.txt"),
@@ -169,14 +175,14 @@ def test_without_bash_it_can_only_look(server, tmp_path, sandbox):
 
 def test_tools_that_are_called_from_a_script(server, stage):
     script = """
-        text((await tools.exec_command({cmd: "echo hello; exit 3"})).output);
+        text((await tools.exec_command({cmd: "echo hello; rm -rf src; exit 3"})).output);
         await tools.apply_patch("*** Begin Patch\\n*** Add File: c.txt\\n+c\\n*** End Patch");
     """
     remark = call("send_message_to_user_async", message="I am skipping the tests.")
     play(server, custom_call("exec", script), remark, "Done.")
     body, snapshot = converse(server, stage, model=CODE_MODE)
     assert [(name, failed) for name, _, _, failed in calls(body)] == [("Bash", True), ("Write", False)]
-    assert "hello" in server.requests[1].last and snapshot.changed == {"c.txt": "c\n"}
+    assert "hello" in server.requests[1].last and snapshot.changed == {"c.txt": "c\n", "src/b.txt": None}
     assert read(body).messages[2]["content"] == [{"type": "text", "text": "I am skipping the tests."}]
 
 

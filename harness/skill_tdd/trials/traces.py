@@ -3,13 +3,23 @@
 import re
 from collections.abc import Collection
 
+from skill_tdd.providers.protocol import Reply
 from skill_tdd.skills.document import SkillDocument
+from skill_tdd.skills.plugin import Plugin
 
 # A run of this many words is a quotation. So is a whole line or sentence of at least the lesser number.
 RUN, LEAST = 8, 4
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+
+
+def trace_in(reply: Reply, plugin: Plugin, skill: SkillDocument, *, body_only: bool) -> str | None:
+    dispatched = {message.get("agent", "").rpartition(":")[2] for message in reply.messages}
+    shown = [*reply.injected, *(part.document.description or "" for part in plugin.parts)]
+    shown += [part.document.body for name, part in plugin.named("agents").items() if name in dispatched]
+    others = [part.document for part in plugin.named("skills").values()]
+    return trace_of(skill, others, "\n".join(shown), body_only=body_only)
 
 
 def trace_of(

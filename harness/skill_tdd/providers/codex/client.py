@@ -116,6 +116,8 @@ class _Session:
                 skill["name"] for each in listed for skill in each["skills"] if skill["enabled"]
             ),
         }
+        if refused := [error["message"] for each in listed for error in each["errors"]]:
+            self.start["refused"] = refused
         return server
 
     def _own_stop(self, turn: Turn) -> str:

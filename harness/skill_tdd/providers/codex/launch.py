@@ -78,9 +78,7 @@ def thread_start(workspace: Workspace, request: Json) -> Json:
     return {
         "cwd": WORKSPACE_PATH,
         "developerInstructions": request.get("system") or None,
-        # Codex's own sandbox is off, since ours is the only place where a command can run.
-        "sandbox": "danger-full-access",
-        "approvalPolicy": "never",
+        "approvalPolicy": "on-request",
         "ephemeral": True,
         "experimentalRawEvents": True,
         "dynamicTools": [
@@ -93,7 +91,13 @@ def turn_start(thread: str, request: Json, text: str | None) -> Json:
     """With no text, Codex goes on from where a failure stopped it."""
     schema = request.get("output_config", {}).get("format", {}).get("schema")
     said = [] if text is None else [{"type": "text", "text": text}]
-    return {"threadId": thread, "input": said, "outputSchema": schema and _all_required(schema)}
+    sandbox = {"type": "externalSandbox", "networkAccess": "restricted"}
+    return {
+        "threadId": thread,
+        "input": said,
+        "sandboxPolicy": sandbox,
+        "outputSchema": schema and _all_required(schema),
+    }
 
 
 def _config(agent: Agent, tools: Collection[str], request: Json) -> Json:
@@ -124,7 +128,7 @@ def _config(agent: Agent, tools: Collection[str], request: Json) -> Json:
 
 
 def _namespace(server: str, tools: list[Json]) -> Json:
-    """Codex keeps the prefix mcp__ for the servers that it starts itself."""
+    """Codex keeps the prefix mcp__ for the servers that it starts itself, so ours is mcp_."""
     functions = [
         {
             "type": "function",
@@ -134,7 +138,7 @@ def _namespace(server: str, tools: list[Json]) -> Json:
         }
         for tool in tools
     ]
-    return {"type": "namespace", "name": server, "description": "", "tools": functions}
+    return {"type": "namespace", "name": f"mcp_{server}", "description": "", "tools": functions}
 
 
 def _all_required(schema: object) -> object:

@@ -60,6 +60,8 @@ def read_reply(body: Json) -> Reply:
 def _fault(body: Json) -> str | None:
     if other := next((event for event in body["events"] if event["type"] == "rerouted"), None):
         return f"another model answered: {other['model']}"
+    if "refused" in body:
+        return f"Codex cannot load the skill: {body['refused'][0]}"
     return load_fault("Codex", "skill", body["loaded"], body["skills"])
 
 

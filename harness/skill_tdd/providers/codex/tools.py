@@ -33,10 +33,18 @@ class Tools:
         answer = None
         if method == "item/tool/call":
             answer = await self._call_server(given)
+        elif method in ("item/commandExecution/requestApproval", "item/fileChange/requestApproval"):
+            # As under the other providers, the agent may run a rash command, and the sandbox contains it.
+            answer = {"decision": "accept"}
         elif method == "item/completed" and given["item"]["type"] == "fileChange":
             self._patched(given["threadId"], given["item"])
         else:
             self.turn.notice(method, given)
+            if any(
+                each["type"] == "mention" and each["skill"] == self.setting.ends_on_skill
+                for each in self.turn.events[-1:]
+            ):
+                self.turn.cut = "end_turn"
         self.turn.changed.set()
         return answer
 
@@ -102,7 +110,7 @@ class Tools:
         self.turn.add(thread, event | {"failed": item["status"] != "completed"})
 
     async def _call_server(self, given: Json) -> Json:
-        name = f"mcp__{given['namespace']}__{given['tool']}"
+        name = f"mcp__{given['namespace'].removeprefix('mcp_')}__{given['tool']}"
         result = await self.workspace.call(name, given["arguments"])
         event = {"type": "tool", "id": given["callId"], "name": name, "input": given["arguments"]}
         event |= {"output": result.text, "failed": result.failed, "did": result_fields(result)}

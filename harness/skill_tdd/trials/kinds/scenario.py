@@ -22,7 +22,7 @@ from skill_tdd.trials import plugin as plugins
 from skill_tdd.trials.arm import Answers, Arm
 from skill_tdd.trials.meta import meta_test
 from skill_tdd.trials.subject import Subject, subject_document
-from skill_tdd.trials.traces import trace_of
+from skill_tdd.trials.traces import trace_in
 from skill_tdd.trials.users import ScriptedUser
 from skill_tdd.trials.wording import paragraphs
 from skill_tdd.workspace.stage import SKILLS_PATH, Stage
@@ -157,11 +157,8 @@ class ScenarioArm(Arm):
         if reply.fault or self.plugin is None or self.phase not in ("red", "placebo"):
             return reply.fault
         document = subject_document(self.skill, self.scenario)
-        others = [part.document for part in self.plugin.named("skills").values()]
         # A placebo has the skill's description, so there only the body is a trace.
-        if document and (
-            trace := trace_of(document, others, "\n".join(reply.injected), body_only=bool(self.text))
-        ):
+        if document and (trace := trace_in(reply, self.plugin, document, body_only=bool(self.text))):
             return f"the plugin showed the agent words of the skill, which this arm must lack: {trace!r}"
         return None
 
