@@ -4,57 +4,16 @@ import shutil
 
 import pytest
 
-from support.claude_cli import claude_command
-from support.codex_cli import codex_command, shell, skill_path
+from support.clis import ClaudeCode, Codex
 from support.project import RECORD, RULE_LINE, SKILL, configure, outcomes
-from support.responses import call, responding
-from support.server import message, use
 from support.stage import needs
-
-
-class ClaudeCode:
-    settings = 'provider = "claude-code"'
-    command = staticmethod(claude_command)
-
-    def serve(self, script):
-        # Claude Code merges replies that share an id.
-        return lambda request: message(*script(request)) | {"id": f"msg_{id(request)}"}
-
-    def load(self, request, name):
-        return use("Skill", skill=name)
-
-    def run(self, line):
-        return use("Bash", command=line)
-
-    def write(self, path, text):
-        return use("Write", file_path=path, content=f"{text}\n")
-
-    def call_server(self, server, tool):
-        return use(f"mcp__{server}__{tool}")
-
-
-class Codex:
-    settings = 'provider = "codex"'
-    command = staticmethod(codex_command)
-    serve, run = staticmethod(responding), staticmethod(shell)
-
-    def load(self, request, name):
-        return shell(f"cat {skill_path(request, name)}")
-
-    def call_server(self, server, tool):
-        return call(tool, namespace=f"mcp_{server}")
-
-    def write(self, path, text):
-        return shell(
-            f"apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\nEOF"
-        )
 
 
 @pytest.fixture(params=[ClaudeCode, Codex])
 def cli(request, repo, server):
     needs(shutil.which("bwrap"), "bubblewrap is not installed")
     cli = request.param()
-    settings = f"{cli.settings}\ncommand = {cli.command()!r}"
+    settings = f'provider = "{cli.provider}"\ncommand = {cli.command()!r}'
     configure(repo, server, top='delivery = "tool"\ntrigger-runs = 1', agent=settings, runs=1)
     repo.write("skills/debug/SKILL.md", SKILL)
     return cli
@@ -101,7 +60,7 @@ def test_one_scenario_is_graded_alike_and_replays_with_no_cli(repo, server, cli,
     assert not any(b"/tmp/" in data for name, data in repo.files().items() if name.startswith("recordings/"))
 
     server.requests.clear()
-    configure(repo, server, top='delivery = "tool"', agent=cli.settings, runs=1)
+    configure(repo, server, top='delivery = "tool"', agent=f'provider = "{cli.provider}"', runs=1)
     monkeypatch.setenv("PATH", str(repo.root))
     repo.pytest("--skill", "debug")
     assert (repo.report()["trials"], server.requests) == (trials, [])

@@ -11,7 +11,9 @@ from skill_tdd.trials.wording import newest
 from skill_tdd.workspace.workspace import open_workspace
 
 
-def converse(stage, *turns, skills=(), max_turns=40, change=lambda request: request, **settings):
+def converse(
+    stage, *turns, skills=(), max_turns=40, subagents=(), change=lambda request: request, **settings
+):
     """The body of each turn, or what it raised; and last, the snapshot."""
     agent = Agent.model_validate(settings)
     tools = newest().tools([*stage.tools, "Skill"])
@@ -21,7 +23,7 @@ def converse(stage, *turns, skills=(), max_turns=40, change=lambda request: requ
         client = provider_named(agent.provider).connect("cli", agent)
         async with (
             open_workspace(stage) as workspace,
-            client.session(Setting(workspace, 0, max_turns, skills)) as session,
+            client.session(Setting(workspace, 0, max_turns, skills, subagents=subagents)) as session,
         ):
             for turn in turns or ["Fix it."]:
                 try:

@@ -16,6 +16,9 @@ from skill_tdd.skills.plugin import Plugin
 if TYPE_CHECKING:
     from skill_tdd.workspace.workspace import Workspace
 
+# The result of AskUserQuestion under a provider that runs its own tools. The turn ends there.
+ANSWER_FOLLOWS = "The user's answer follows."
+
 
 @dataclass(frozen=True)
 class Exchange:
@@ -53,6 +56,15 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class Subagent:
+    name: str
+    description: str
+    prompt: str
+    tools: tuple[str, ...] | None = None
+    """None for all of the main agent's."""
+
+
+@dataclass(frozen=True)
 class Setting:
     """What one conversation needs besides its requests."""
 
@@ -66,6 +78,8 @@ class Setting:
     """Once this skill is loaded the trial is decided, so an agent that runs its own tools is to stop."""
     plugin: Plugin | None = None
     """For a provider that has `plugin` among its settings."""
+    subagents: tuple[Subagent, ...] = ()
+    """What Task can dispatch, besides a general-purpose agent."""
 
 
 class Session(Protocol):

@@ -4,6 +4,7 @@ import json
 import re
 
 from skill_tdd.data import Json
+from skill_tdd.providers.protocol import Subagent
 from skill_tdd.skills.document import SkillDocument
 
 # Not `model` or `effort`, which are the trial's, nor the keys that start a program or make a worktree.
@@ -25,8 +26,17 @@ def definition(document: SkillDocument, hooks: Json) -> str:
     values = {key: document.frontmatter[key] for key in _KEPT if document.frontmatter.get(key)}
     for key in {"disable-model-invocation", "user-invocable"} & set(values):
         values[key] = _FLAGS.get(str(values[key]), values[key])
-    lines = [f"{key}: {_inline(value)}" for key, value in (values | {"hooks": hooks}).items() if value != {}]
-    return "\n".join(["---", *(lines or ["# none"]), "---", "", as_plain_text(document.body), ""])
+    return _file(values | {"hooks": hooks or None}, document.body)
+
+
+def agent_definition(agent: Subagent) -> str:
+    values = {"name": agent.name, "description": agent.description or agent.name, "tools": agent.tools}
+    return _file(values, agent.prompt)
+
+
+def _file(values: Json, body: str) -> str:
+    lines = [f"{key}: {_inline(value)}" for key, value in values.items() if value is not None]
+    return "\n".join(["---", *(lines or ["# none"]), "---", "", as_plain_text(body), ""])
 
 
 def _inline(value: object) -> str:

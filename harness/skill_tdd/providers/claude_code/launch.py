@@ -8,7 +8,7 @@ from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import RunStopped
 from skill_tdd.providers import failures
-from skill_tdd.providers.claude_code.definitions import as_plain_text
+from skill_tdd.providers.claude_code.definitions import agent_definition, as_plain_text
 from skill_tdd.providers.claude_code.names import SkillNames
 from skill_tdd.providers.claude_code.plugin import Relayed, install_plugin
 from skill_tdd.providers.cli.program import fresh_environment
@@ -81,10 +81,17 @@ def prepare(
     config = own / ".claude"
     environment = fresh_environment(own)
     _install_skills(setting, workspace, config / "skills")
+    held = setting.plugin.named("agents") if setting.plugin else {}
+    agents = [agent_definition(each) for each in setting.subagents if each.name not in held]
+    folders.fill(
+        config / "agents", {f"{n}.md": text.encode("utf-8", "replace") for n, text in enumerate(agents)}
+    )
 
     tools = [tool["name"] for tool in request.get("tools", ()) if not tool["name"].startswith("mcp__")]
     arguments = [*command, *_FLAGS, f"--model={request['model']}", "--max-turns", str(setting.max_turns)]
     arguments += ["--tools", ",".join(tools)]
+    if "AskUserQuestion" in tools:  # It is offered only when someone could answer.
+        arguments += ["--permission-prompt-tool", "stdio"]
     arguments += ["--settings", json.dumps(_SETTINGS | {"disableAllHooks": setting.plugin is None})]
     if setting.plugin:
         install_plugin(setting.plugin, folders, own / "plugin", relayed)

@@ -18,7 +18,7 @@ from skill_tdd.providers.claude_code.reply import stop_of
 from skill_tdd.providers.claude_code.runner import Runner
 from skill_tdd.providers.claude_code.tools import INITIALISE, ToolKeeper
 from skill_tdd.providers.cli.program import Program
-from skill_tdd.providers.protocol import Exchange, Setting
+from skill_tdd.providers.protocol import ANSWER_FOLLOWS, Exchange, Setting
 from skill_tdd.text import one_line
 from skill_tdd.workspace.sandbox import REMEDY, sandbox_fault
 from skill_tdd.workspace.workspace import Workspace
@@ -118,6 +118,8 @@ class ClaudeCodeSession:
             elif kind in ("assistant", "user", "result") or "fallback_model" in event:
                 events.append(kept(event))
                 await self._add_deeds(event)
+                if kind == "assistant" and "agent_id" in event:
+                    self.keeper.responses[event["agent_id"]].add(event["message"]["id"])
                 self.begun |= kind == "assistant" and event["message"].get("model") != "<synthetic>"
             if kind == "result":
                 self._check(event, events)
@@ -128,6 +130,8 @@ class ClaudeCodeSession:
         for block in event["message"]["content"] if event["type"] == "user" else ():
             if isinstance(block, dict) and block["type"] == "tool_result":
                 block |= await self.runner.did(block["tool_use_id"], failed=bool(block.get("is_error")))
+                if str(block.get("content")).endswith(ANSWER_FOLLOWS) and block.get("ran") is False:
+                    block |= {"content": ANSWER_FOLLOWS, "is_error": False, "ran": True}
 
     def _on_retry(self, event: Json) -> None:
         """Until the conversation has begun, the caller makes the retries: it sees all the trials at once."""

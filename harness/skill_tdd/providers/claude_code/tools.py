@@ -1,9 +1,11 @@
 """Answers to Claude Code's control requests, which put its tools under the workspace's rules."""
 
+from collections import defaultdict
+
 from skill_tdd.data import Json
 from skill_tdd.providers.claude_code.names import SkillNames
 from skill_tdd.providers.claude_code.runner import Runner
-from skill_tdd.providers.protocol import Setting
+from skill_tdd.providers.protocol import ANSWER_FOLLOWS, Setting
 from skill_tdd.workspace.folders import Refused
 from skill_tdd.workspace.workspace import Workspace, split_glob
 
@@ -22,6 +24,8 @@ class ToolKeeper:
         self.runner, self.skills = runner, SkillNames(setting)
         self.asked: set[str] = set()
         """The ids of the tool calls that came through here."""
+        self.responses: defaultdict[str, set[str]] = defaultdict(set)
+        """The ids of each subagent's messages."""
 
     async def answer(self, event: Json) -> Json:
         request = event["request"]
@@ -56,6 +60,11 @@ class ToolKeeper:
         return decision | {"permissionDecision": "allow", "updatedInput": confined}
 
     def _is_last(self, call: Json) -> bool:
+        """Whether the agent that made the call is to stop after it."""
+        if call["tool_name"] == "AskUserQuestion":
+            return True
+        if "agent_id" in call:  # --max-turns counts only the main agent's.
+            return len(self.responses[call["agent_id"]]) >= self.setting.max_turns
         ends_on = self.setting.ends_on_skill
         if call["tool_name"] != "Skill" or ends_on is None:
             return False
@@ -80,6 +89,8 @@ class ToolKeeper:
         if tool == "Agent":
             # Not another model, nor a worktree or a remote machine, which are outside the sandbox.
             return {key: given[key] for key in ("description", "prompt", "subagent_type") if key in given}
+        if tool == "AskUserQuestion":
+            raise Refused(ANSWER_FOLLOWS)
         if tool in ("TodoWrite", "StructuredOutput") or tool.startswith("mcp__"):
             return given
         raise Refused(f"There is no tool named {tool!r}.")

@@ -85,12 +85,15 @@ class _Session:
 
     async def _turn(self, request: Json) -> Turn:
         server = self.server or await self._start(request)
-        if not self.interrupted:
-            self.tools.turn = Turn(self.thread, self.setting.max_turns)
-        turn = self.tools.turn
-        turn.error, turn.threads[self.thread].running = None, True
-        text = None if self.interrupted else request["messages"][-1]["content"]
-        await server.ask("turn/start", turn_start(self.thread, request, text))
+        text, turn = request["messages"][-1]["content"], self.tools.turn
+        if turn.questions and not self.interrupted:
+            turn = self.tools.turn = turn.answered(text)
+        else:
+            turn = self.tools.turn = turn if self.interrupted else Turn(self.thread, self.setting.max_turns)
+            turn.error, turn.threads[self.thread].running = None, True
+            await server.ask(
+                "turn/start", turn_start(self.thread, request, None if self.interrupted else text)
+            )
         await server.wait_for(turn.until_over())
         self.relay.check()
         return turn

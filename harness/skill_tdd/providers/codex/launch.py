@@ -64,6 +64,10 @@ def prepare(
         {"default": _MACHINE if tools else "none", "include_local": False, "environments": [machine]},
     )
 
+    for number, each in enumerate(setting.subagents):
+        role = {"name": each.name, "description": each.description or each.name}
+        _write(config / f"agents/{number}.toml", role | {"developer_instructions": each.prompt})
+
     # Codex lists the skills in its home, and the agent then reads them in the sandbox.
     skills = {f"{name}/SKILL.md": text.encode("utf-8", "replace") for name, text in setting.skills}
     for folder in home / ".agents/skills", folders.skills:

@@ -1,13 +1,14 @@
 """One running `codex app-server`, and the JSON-RPC that it speaks."""
 
 import asyncio
+import functools
 import itertools
 from collections.abc import Awaitable, Callable
 
 from skill_tdd.data import Json
 from skill_tdd.providers.cli.program import Program
 
-Listener = Callable[[str, Json], Awaitable[Json | None]]
+Listener = Callable[[str, Json], Awaitable[Json | asyncio.Future[Json] | None]]
 
 
 class ServerFailed(Exception):
@@ -15,7 +16,7 @@ class ServerFailed(Exception):
 
 
 class AppServer:
-    """`listener` gets each notification and request, and gives the answer to a request."""
+    """`listener` gets each notification and request, and gives the answer to a request, now or later."""
 
     def __init__(self, program: Program, listener: Listener) -> None:
         self._program, self._listener = program, listener
@@ -59,9 +60,15 @@ class AppServer:
                     waiting.set_result(message)
                 continue
             result = await self._listener(message["method"], message.get("params") or {})
-            if "id" in message:
-                refusal = {"error": {"code": -32601, "message": "not available"}}
+            if isinstance(result, asyncio.Future):
+                result.add_done_callback(functools.partial(self._answer_late, message["id"]))
+            elif result is not None:
+                self._program.write({"id": message["id"], "result": result})
+            elif "id" in message:
                 self._program.write(
-                    {"id": message["id"]} | (refusal if result is None else {"result": result})
+                    {"id": message["id"], "error": {"code": -32601, "message": "not available"}}
                 )
         raise ServerFailed(f"ended ({self._program.errors[-400:].strip() or 'with no message'})")
+
+    def _answer_late(self, request: object, answer: asyncio.Future[Json]) -> None:
+        self._program.write({"id": request, "result": answer.result()})

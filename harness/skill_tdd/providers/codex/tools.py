@@ -8,7 +8,7 @@ from skill_tdd.deeds.stored import fields_of, result_fields
 from skill_tdd.providers.codex.files import Files
 from skill_tdd.providers.codex.looking import looks
 from skill_tdd.providers.codex.turn import Turn
-from skill_tdd.providers.protocol import Setting
+from skill_tdd.providers.protocol import ANSWER_FOLLOWS, Setting
 from skill_tdd.workspace.bash import ShellResult
 from skill_tdd.workspace.folders import Refused
 from skill_tdd.workspace.process import shorten
@@ -26,13 +26,15 @@ class Tools:
         self.files = Files(workspace)
         self.turn = Turn("", setting.max_turns)
 
-    async def listen(self, method: str, given: Json) -> Json | None:
+    async def listen(self, method: str, given: Json) -> Json | asyncio.Future[Json] | None:
         """Takes all that the app server says, and answers its requests."""
         if "threadId" not in given:
             return None
-        answer = None
+        answer: Json | asyncio.Future[Json] | None = None
         if method == "item/tool/call":
             answer = await self._call_server(given)
+        elif method == "item/tool/requestUserInput":
+            answer = self._ask(given)
         elif method in ("item/commandExecution/requestApproval", "item/fileChange/requestApproval"):
             # As under the other providers, the agent may run a rash command, and the sandbox contains it.
             answer = {"decision": "accept"}
@@ -103,6 +105,23 @@ class Tools:
     def _only_looking(self) -> Refused:
         ways = "; ".join(way for tool, way in _WAYS_TO_LOOK.items() if tool in self.stage.tools)
         return Refused(f"Not run: the only commands here are {ways or 'those that read a skill'}.")
+
+    def _ask(self, given: Json) -> asyncio.Future[Json]:
+        """Our turn ends here. Codex's waits, and the user's next message answers it."""
+        keys = ("question", "header", "options")
+        questions = [{key: each[key] for key in keys if each.get(key)} for each in given["questions"]]
+        event = {
+            "type": "tool",
+            "id": given["itemId"],
+            "name": "AskUserQuestion",
+            "input": {"questions": questions},
+        }
+        self.turn.add(
+            given["threadId"], event | {"output": ANSWER_FOLLOWS, "failed": False, "did": fields_of(())}
+        )
+        answer: asyncio.Future[Json] = asyncio.Future()
+        self.turn.questions.append(([each["id"] for each in given["questions"]], answer))
+        return answer
 
     def _patched(self, thread: str, item: Json) -> None:
         event = {"type": "patch", "id": item["id"], "changes": item["changes"]} | fields_of(self.turn.written)

@@ -41,7 +41,18 @@ class Turn:
         """The stop reason, once we have decided to end the turn ourselves."""
         self.holding = False
         """Whether a command's result is being kept back, so that Codex makes no further call."""
+        self.questions: list[tuple[list[str], asyncio.Future[Json]]] = []
+        """For each call that waits for the user, the ids of its questions and its answer."""
         self.changed = asyncio.Event()
+
+    def answered(self, text: str) -> "Turn":
+        """The turn that follows, in which what was running goes on."""
+        for names, answer in self.questions:
+            answer.set_result({"answers": {name: {"answers": [text]} for name in names}})
+        following = Turn(self.main, self.max_responses)
+        for name, thread in self.threads.items():
+            following.threads[name] = Thread(open_calls=thread.open_calls, running=thread.running)
+        return following
 
     @property
     def is_over(self) -> bool:
@@ -49,6 +60,8 @@ class Turn:
         if self.cut:
             waits = any(each.open_calls for each in threads) and not self.holding
             return not waits and not any(each.streaming for each in threads)
+        if self.questions and not any(each.streaming for each in threads):
+            return True
         return self.error is not None or not any(each.running for each in threads)
 
     async def until_over(self) -> None:
