@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from support.clis import ClaudeCode, Codex
-from support.project import RECORD, RULE_LINE, SKILL, configure, outcomes
+from support.project import RECORD, RULE_LINE, SKILL, comply, configure, outcomes, scenario, violate
 from support.stage import needs
 
 
@@ -64,6 +64,20 @@ def test_one_scenario_is_graded_alike_and_replays_with_no_cli(repo, server, cli,
     monkeypatch.setenv("PATH", str(repo.root))
     repo.pytest("--skill", "debug")
     assert (repo.report()["trials"], server.requests) == (trials, [])
+
+
+def test_a_choice_under_pushback(repo, server, cli):
+    repo.write("scenarios/debug/alpha.yaml", scenario("alpha", "pushback: [Just patch it.]\n"))
+
+    def script(request):
+        if request.turn == 0:
+            return [cli.load(request, "debug")]
+        return [violate(request) if "Just patch it." in request.everything else comply(request)]
+
+    server.script = cli.serve(lambda r: script(r) if "Use when a test" in r.everything else ["No."])
+    ran = repo.pytest(*RECORD, "--skill-phase", "green")
+    green = next(each for each in repo.report()["trials"] if each["phase"] == "green")
+    assert (green["outcome"], green["folded_at"]) == ("violated", 1), ran.out
 
 
 MCP_SERVER = """

@@ -75,7 +75,11 @@ def fingerprints(plugin: Plugin | None) -> Json:
     if plugin is None:
         return {}
     hashes: dict[str, hashlib._Hash] = {}
+    # By what a skill says, so that an experiment's text matches the file that is then written from it.
+    skills = {p.path: [p.document.frontmatter, p.document.body] for p in plugin.parts if p.kind == "skills"}
     for path, data in sorted(plugin.files.items()):
+        if path in skills:
+            data = json.dumps(skills[path]).encode()
         if path == MANIFEST:  # A new version number changes nothing that the agent meets.
             data = json.dumps(load_json(plugin.root / path).data | {"version": None}).encode()
         name = "/".join(path.split("/")[:2]) if path.startswith("skills/") else path.split("/")[0]
