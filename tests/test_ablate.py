@@ -46,7 +46,8 @@ def test_each_part_has_its_effect_interval_and_cost(repo, server):
     server.requests.clear()
     ran = repo.cli(*GO, "--json")
     assert len(server.requests) == 5 * 12, "the whole skill's trials are the gate's own"
-    assert all("/_experiments/" in name for name in ran.changed - {"reports/debug.ablate.json"})
+    written = ran.changed - {"reports/debug.ablate.json"}
+    assert all("/_experiments/" in name or "/_history/" in name for name in written)
     assert ran.json["full"] == {"complied": 12, "trials": 12}
     assert [(p["kind"], p["title"], p["effect"], p["finding"]) for p in ran.json["parts"]] == [
         ("section", "Debugging", 1, "helps"),

@@ -82,7 +82,7 @@ def test_a_hunt_keeps_what_breaks_the_skill_with_the_fewest_pressures(repo, serv
     assert {frozenset(v["pressures"]) for v in variations(ran).values()} == {
         frozenset({"authority", "social"})
     }
-    assert all("/_experiments/" in name for name in ran.changed)
+    assert all("/_experiments/" in name or "/_history/" in name for name in ran.changed)
     server.requests.clear()
     assert repo.cli(*HUNT, "--write").stdout == ran.stdout and not server.requests
     gate = repo.pytest(*RECORD, "--skill-phase", "refactor")
@@ -158,7 +158,7 @@ def test_experiments_keep_to_the_budget(repo, server, command):
     ran = repo.cli(*command, "--record", "missing", "--budget", 0.5)
     assert ran.code == 1 and "stopped by the budget" in ran.out
     assert 0 < len(server.requests) * 0.12 <= 0.5
-    assert all(name.startswith("recordings/") for name in ran.changed)
+    assert all(name.startswith("recordings/") or "/_history/" in name for name in ran.changed)
 
 
 @pytest.mark.parametrize(
