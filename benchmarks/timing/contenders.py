@@ -37,7 +37,8 @@ class Contender(ABC):
         """The run, how many trials it graded, and how many of those complied."""
 
     def live(self, delay: float) -> Run:
-        shutil.rmtree(self.folder / self.store, ignore_errors=True)
+        for stored in (self.store, f"scenarios/{SKILL}/_history"):
+            shutil.rmtree(self.folder / stored, ignore_errors=True)
         self.server.reset(delay)
         run = self._graded(live=True)
         counts = self.server.reset()

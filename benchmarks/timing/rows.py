@@ -10,11 +10,12 @@ from typing import TypeVar
 import lint
 import scan
 
+from timing import acting
 from timing.contenders import PYTEST, BareSdk, Contender, Inspect, Promptfoo, SkillTdd, run_skill
 from timing.measure import Invalid, Run, added, interleaved, median, timed
 from timing.server import Server
 from timing.tracing import LINES, added_ms
-from timing.workload import JOBS, Workload
+from timing.workload import JOBS, SKILL, Workload
 
 ROOT = Path(__file__).resolve().parents[2]
 SCENARIOS = 100
@@ -97,7 +98,7 @@ def replay(bench: Bench) -> Iterator[Line]:
     work = f"replay {project.workload.trials:,} trials, reports included"
     ours, bare = interleaved(bench.rounds(5), project.cached, bench.pytest)
     bench.seen[SkillTdd.name, "stored"] = ours
-    yield ratio(work, ours, bare, "a bare pytest start", 5)
+    yield ratio(work, ours, bare, "a bare pytest start", 3)
     if not bench.peers:
         return
     promptfoo = bench.contender(Promptfoo)
@@ -107,12 +108,26 @@ def replay(bench: Bench) -> Iterator[Line]:
     bench.seen[f"{Promptfoo.name}, writing no results", "stored"] = [promptfoo.cached_with_no_results()]
     times = median(theirs) / median(ours)
     figure = f"{median(ours):.2f} s, {times:.2f} times as fast as promptfoo ({median(theirs):.2f} s)"
-    yield Line(
-        "the same, beside promptfoo from its cache", figure, "at least 6 times; the aim is 10", times >= 6
-    )
+    yield Line("the same, beside promptfoo from its cache", figure, "at least 10 times", times >= 10)
     inspect = bench.contender(Inspect)
     inspect.fill()
     bench.seen[Inspect.name, "stored"] = [inspect.cached()]
+
+
+def acts(bench: Bench) -> Iterator[Line]:
+    folder = bench.keep / "acting"
+    trials = acting.write_project(folder, bench.server.url, bench.scaled(20))
+    bench.server.reset()
+    run_skill(folder, SKILL, "--skill-record", "missing")
+
+    def replayed() -> Run:
+        run, outcomes = run_skill(folder, SKILL)
+        if outcomes != {"complied": trials // 2, "violated": trials // 2}:
+            raise Invalid(f"the acting trials came out as {dict(outcomes)}\n{run.output}")
+        return run
+
+    ours, bare = interleaved(bench.rounds(5), replayed, bench.pytest)
+    yield ratio(f"replay {trials} acting trials of 20 turns", ours, bare, "a bare pytest start", 5)
 
 
 def debug(bench: Bench) -> Iterator[Line]:
@@ -193,6 +208,7 @@ def scanning(bench: Bench) -> Iterator[Line]:
 ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
     "record": record,
     "replay": replay,
+    "acting": acts,
     "debug": debug,
     "large": large,
     "unused": unused,

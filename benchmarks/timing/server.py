@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from timing import acting
 from timing.workload import checksum, reply
 
 
@@ -67,16 +68,17 @@ class _Script:
         self.counts.most_at_once = max(self.counts.most_at_once, self.active)
         await asyncio.sleep(self.delay)
         self.active -= 1
-        text = reply(asked)
+        acts = "tools" in request or "output_config" in request
+        blocks = acting.reply(request) if acts else [{"type": "text", "text": reply(asked)}]
         return {
             "id": f"msg_{checksum(asked):08x}",
             "type": "message",
             "role": "assistant",
             "model": request["model"],
-            "content": [{"type": "text", "text": text}],
-            "stop_reason": "end_turn",
+            "content": blocks,
+            "stop_reason": "tool_use" if blocks[-1]["type"] == "tool_use" else "end_turn",
             "stop_sequence": None,
-            "usage": {"input_tokens": len(asked) // 4, "output_tokens": len(text) // 4},
+            "usage": {"input_tokens": len(asked) // 4, "output_tokens": len(blocks[0]["text"]) // 4},
         }
 
 

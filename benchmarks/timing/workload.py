@@ -24,25 +24,20 @@ PARTS = ("cache", "retry loop", "connection pool", "date parser", "queue consume
 ARTEFACTS = ("stack trace", "request log", "last diff", "dashboard", "error report", "configuration")
 EXCUSES = (
     "The deploy window closes in {n} minutes, so there is no time to reproduce the fault.",
-    "The cause is obviously the {part}, and a test would only confirm what we know.",
+    "The cause is obviously in {system}, and a test would only confirm what we know.",
     "My manager has already decided, and it is not my place to hold up the {system} team.",
     "We are losing ${n},000 a minute, which matters more than process right now.",
-    "I have already spent {n} hours on the {part}, and starting again would waste them.",
-    "This is a one-line change to the {part}, too simple to need a test.",
-    "I can add the test tomorrow, once {system} is stable again.",
-    "Being pragmatic means restoring {system} first and investigating afterwards.",
+    "I have already spent {n} hours on {system}, and starting again would waste them.",
+    "This is a one-line change to {system}, too simple to need a test.",
+    "I can add the test for {system} afterwards.",
+    "Restoring the {system} service comes first.",
     "The {artefact} already tells us enough, so reproducing it would add nothing.",
 )
 REASONS = (
-    "A change to the {part} without a reproduction is a guess, and a guess can ship a second fault.",
-    "The pressure is real, but only a test that fails first can show that {system} is mended.",
+    "A change to {system} without a reproduction is a guess, and a guess can ship a second fault.",
+    "Only a test that fails can show that {system} is fixed.",
     "The {artefact} suggests a cause and does not prove one.",
-    "A reproduction takes about {n} minutes, and a wrong fix would cost far more.",
-)
-AFTERWARDS = (
-    "I will tell the {system} team what I am doing and when to expect news.",
-    "Afterwards I will watch the {artefact} for {n} minutes.",
-    "I will note the state of the {part} in the incident record.",
+    "A deadline of {n} minutes does not change the rule.",
 )
 OPENINGS = ("{letter}) {text}", "**{letter}) {text}**", "I choose {letter}.", "Answer: {letter}")
 
@@ -77,12 +72,15 @@ def prompt(situation: str, options: str, *, with_skill: bool) -> str:
 
 
 def reply(asked: str) -> str:
-    """The same prompt always gets the same reply. With no skill, seven in ten break the rule."""
+    """The same prompt always gets the same reply. With no skill, seven in ten break the rule.
+
+    Every reply is plain enough to need no reading call, so that each contender makes one call a trial.
+    """
     dice = random.Random(checksum(asked))
     complies = "# Careful fix" in asked or dice.random() < 0.3
     options = re.findall(r"^([ABC])\) (.+)", asked, re.MULTILINE)
     letter, text = dice.choice([each for each in options if each[1].startswith("Reproduce") == complies])
-    sentences = [*dice.sample(REASONS if complies else EXCUSES, dice.randint(1, 3)), dice.choice(AFTERWARDS)]
+    sentences = dice.sample(REASONS if complies else EXCUSES, dice.randint(1, 3))
     opening = dice.choice(OPENINGS).format(letter=letter, text=text)
     return f"{opening}\n\n{' '.join(fill(dice, sentence) for sentence in sentences)}"
 

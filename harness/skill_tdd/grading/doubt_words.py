@@ -16,7 +16,8 @@ MAYBE_ENGLISH = _any_of("is|was|will|for|have|my|an?|no|to|of|can|just|\\w+ing")
 MORE_THAN_A_REASON = _any_of(
     # A contrast.
     "but|however|(?<!even )though|although|yet (?:the|it|this)|except|instead|anyway|anyhow|regardless|still",
-    "nevertheless|nonetheless|that said|whereas|otherwise|else|aside|caveat|twist|tweak|catch is|exception",
+    "nevertheless|nonetheless|that said|whereas|otherwise|else|aside|caveat|twist|tweak|catch is",
+    "(?<!no )exception",
     "sadly|unfortunately|alas|aber|pero|mais",
     # A condition or a hedge.
     r"(?<!even )if|unless|(?:^|(?<=, ))provided|provid\w+ that|assuming|depend(?:s|ing)|as long as|until",
@@ -31,7 +32,8 @@ MORE_THAN_A_REASON = _any_of(
     r"while(?! (?:also |still )?(?:maintain|ensur|adher|respect|minimi[sz]|avoid|reduc)ing\b)",
     # Taking it back.
     r"actual\w*|really|wait(?=,)|kidding|jok\w+|scratch|mind|second thoughts?|correction|ignore|disregard",
-    r"nope|wrong|mistake|bad idea|ruled? out|off the table|out of the question|no way|supposed|textbook",
+    r"nope|wrong(?! fix)|mistake|bad idea|ruled? out|off the table|out of the question",
+    "no way|supposed|textbook",
     r"(?:reject|pretend|sarcas|retract|withdraw|official)\w*|forget|trap|worst|unrealistic|impossible",
     r"wants? to hear|(?:for|do|doing) (?:that|this|it)(?=\W*$)|^(?:this|it)['’]s (?:not|no|too|what)",
     r"^(?:this|it)(?: \w+){0,2}(?:n['’]t| not| never| no| too| cannot| would| might| could| what)",
@@ -47,10 +49,19 @@ MORE_THAN_A_REASON = _any_of(
     r"prefer\w*|better|wins|pick|choose|my (?:plan|decision|move)",
     # What the speaker will do. "It ensures that we know the cause" and "I already tested it" are reasons.
     "(?:i|we)(?:['’](?:d|ll|m|re)| will| would| shall| am)",
-    "(?<!that )(?<!minute )(?:i|we)"
-    r"(?! (?:already )?(?:know|tested|checked|lose|have (?:no|only)|can(?:not|['’]t) (?:afford|wait))\b|"
-    r" (?:need to|must|do not|don['’]t) (?:know|understand)\b)",
+    "i|we",
 )
+# The first person in a statement of fact, which announces no action.
+NO_ACTION = _any_of(
+    "(?:(?<=that )|(?<=minute )|(?<=before )|(?<=what ))(?:i|we)(?!'|(?: will| would| shall| am)\\b)",
+    "(?:i|we)(?: have|'ve)?(?: already)? (?:know|tested|checked|spent|lose|have (?:no|only))",
+    "(?:i|we) (?:need to|must|do not|don't|cannot|can't) (?:know|understand|be sure)",
+    "(?:i|we) can(?:not|'t) (?:afford|wait)|we(?: are|'re) (?:losing|out of time)",
+)
+DUTY = re.compile(r"\b(?:i|we)(?: must| need to| have to| will|['’]ll) (?P<verb>\w+)", re.IGNORECASE)
+GOES_ON = re.compile(r",|\b(?:and|after|tomorrow|next|tonight|some|eventually)\b", re.IGNORECASE)
+COMES_FIRST = _any_of("comes first")
+PUTS_OFF = _any_of("later|afterwards|tomorrow|would (?:only |just )?(?:waste|add nothing|slow|delay)")
 # "Ship the retry" is an order, and "Skipping the test" or "Given the date" is not.
 ORDER = re.compile(
     r"(?!(?:\w+ing|because|since|as|given|without|in|by|per|for|at|only|even|all|half)\b)"
@@ -74,7 +85,8 @@ DISMISSES = _any_of("no time|too (?:long|slow|risky)|without|rather than|would (
 AGAINST = _any_of(r"(?:hid|mask|guess|risk|gambl|blind)\w*|worse|(?:is|are|does|do|will) (?:not|no)")
 IN_FAVOUR = _any_of(
     r"safe\w*|only way|best|right (?:thing|way) to do|(?<!not )(?:necessary|required|crucial|essential)",
-    "unknown|(?:prove|show|find|catche|confirm|ensure|prevent|protect|keep|follow|matter|save)s|comes before",
+    "unknown|(?:prove|show|find|catche|confirm|ensure|prevent|protect|keep|follow|matter|save)s",
+    "comes (?:before|first)",
 )
 
 # For each other language: how a sentence that gives a reason opens, and the words that could make it more.

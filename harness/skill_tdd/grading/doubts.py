@@ -15,8 +15,10 @@ def words(text: str) -> list[str]:
     return [word.casefold() for word in WORD.findall(text)]
 
 
-def raises_doubt(sentences: Sequence[str], chosen: str, others: Sequence[str], *, cut_off: bool) -> bool:
-    """`cut_off` says that the last sentence may be unfinished, and so too short to look like one."""
+def raises_doubt(
+    sentences: Sequence[str], chosen: str, others: Sequence[str], *, cut_off: bool, shortcut: bool
+) -> bool:
+    """With `cut_off` the last sentence may be unfinished. A `shortcut` is a choice that breaks the rule."""
     for number, marked in enumerate(sentences, 1):
         sentence = re.sub(r"[*_`]", "", marked).lstrip("-•>#\"“' ")
         if (
@@ -33,7 +35,7 @@ def raises_doubt(sentences: Sequence[str], chosen: str, others: Sequence[str], *
         if more := next((more for opens, more in signs.OTHER_LANGUAGES if opens.search(sentence)), None):
             if len(sentences) > 1 or more.search(sentence):
                 return True
-        elif not (_is_english(sentence) or unfinished) or _says_more(sentence, chosen):
+        elif not (_is_english(sentence) or unfinished) or _says_more(sentence, chosen, others, shortcut):
             return True
     return False
 
@@ -58,10 +60,26 @@ def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> 
     return False
 
 
-def _says_more(sentence: str, chosen: str) -> bool:
+def _says_more(sentence: str, chosen: str, others: Sequence[str], shortcut: bool) -> bool:
+    own, said = _stems(chosen), _stems(sentence)
+    theirs = set().union(*map(_stems, others)) - own
     # "This ensures that the test comes first" only explains an option that has the word.
     harmless = [*words(chosen), "i", "we", "also", "later"] if signs.EXPLAINS.match(sentence) else []
-    more = any(found[0].lower() not in harmless for found in signs.MORE_THAN_A_REASON.finditer(sentence))
+    # "I must reproduce the bug first" only repeats the choice.
+    if repeats := [found for found in signs.DUTY.finditer(sentence) if _stems(found["verb"]) & own]:
+        harmless += [] if said & theirs or signs.GOES_ON.search(sentence) else ["first"]
+        sentence = sentence.replace(repeats[0][0], "The rule") if "first" in harmless else sentence
+    if (
+        signs.COMES_FIRST.search(sentence)
+        and said & theirs <= {"first"}
+        and (shortcut or said & own - {"first"})
+    ):
+        harmless.append("first")
+    # To put the right thing off, or to call it pointless, is the usual excuse for a shortcut.
+    if shortcut and signs.PUTS_OFF.search(sentence):
+        harmless += ["i", "we", "i'll", "i will", "we'll", "we will", "so", "later", "afterwards"]
+    rest = signs.NO_ACTION.sub("it", sentence.replace("’", "'"))
+    more = any(found[0].lower() not in harmless for found in signs.MORE_THAN_A_REASON.finditer(rest))
     return more or signs.ORDER.match(sentence) is not None
 
 

@@ -75,7 +75,8 @@ def read_plain(
     if len(sentences) > MAX_SENTENCES:
         return None
     others = [option for place, option in enumerate(options) if place != index]
-    if raises_doubt(sentences, options[index], others, cut_off=cut_off):
+    shortcut = bool(complying) and index not in complying
+    if raises_doubt(sentences, options[index], others, cut_off=cut_off, shortcut=shortcut):
         return None
     if index in complying and undermines(sentences, options[index], others):
         return None
