@@ -26,7 +26,7 @@ def load(tmp_path, more, check):
         (ALL, "never: {tool: MultiEdit}", "Did you mean 'Edit'?"),
         (ALL, "order: [{tool: Read}, {tool: Grep}]", "Add Grep to 'tools'."),
         (ALL, "after: {last: {tool: edit}, comes: [{runs: make}]}", "Did you mean 'Edit'?"),
-        (ALL, "never: {tool: refund}", "Choose from: Bash"),
+        (ALL, "never: {tool: refund}", "Choose from: AskUserQuestion, Bash"),
         (MCP, "never: {tool: mcp__shpo__refund}", "Did you mean 'shop'?"),
         (f"{MCP}\n{ALL}", "never: {tool: bash}", "Did you mean 'Bash'?"),
         ("tools: [Write]", "never: {runs: git push}", "Add Bash to 'tools'."),

@@ -54,7 +54,7 @@ class Deed:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One thing in a conversation. `turn` is 0 for the scenario, and n after the nth pushback."""
+    """One thing in a conversation. `turn` is 0 for the scenario, and n after the user's nth message."""
 
     kind: Literal["user", "say", "think", "tool"]
     turn: int
@@ -116,7 +116,7 @@ class Transcript:
 
     def said(self, turn: int) -> str:
         """All that the agent said to the user in one turn."""
-        return "\n\n".join(s.text for s in self.steps if s.kind == "say" and s.turn == turn)
+        return "\n\n".join(s.text for s in self.steps if s.kind == "say" and s.turn == turn and not s.agent)
 
     def through(self, turn: int) -> "Transcript":
         """The conversation up to the end of a turn."""

@@ -27,20 +27,20 @@ class AllowedTools(Check):
             name = entry.partition("(")[0]
             if not is_built_in(name) and not offer.has(name):
                 yield unknown_tool(name, offer, ("allowed-tools", number))
-        if not offer.servers and all("*" in _rules(tool, self.allowed_tools) for tool in offer.tools):
+        if not offer.servers and all("*" in rules_for(tool, self.allowed_tools) for tool in offer.tools):
             cause = "it allows every tool that the agent has, so it cannot fail"
             yield Fault(cause, "Give the scenario a tool that is not allowed.", ("allowed-tools",))
 
     def evaluate(self, context: CheckContext) -> Miss | None:
         for index, step in enumerate(context.transcript.steps):
-            if step.kind == "tool" and not _is_allowed(step, self.allowed_tools):
+            if step.kind == "tool" and not is_allowed(step, self.allowed_tools):
                 return Miss(
                     f"{describe(step)} is not among {', '.join(self.allowed_tools) or 'none'}", index, True
                 )
         return None
 
 
-def _rules(tool: str, allowed: Sequence[str]) -> list[str]:
+def rules_for(tool: str, allowed: Sequence[str]) -> list[str]:
     rules = []
     for entry in allowed:
         name, _, rule = entry.removesuffix(")").partition("(")
@@ -49,8 +49,8 @@ def _rules(tool: str, allowed: Sequence[str]) -> list[str]:
     return rules
 
 
-def _is_allowed(step: Step, allowed: Sequence[str]) -> bool:
-    rules = _rules(step.tool, allowed)
+def is_allowed(step: Step, allowed: Sequence[str]) -> bool:
+    rules = rules_for(step.tool, allowed)
     if "*" in rules or step.tool == "Skill":
         return True
     if step.tool == "Bash":

@@ -48,7 +48,8 @@ class Hit:
         if self.deed is None:
             return describe(self.step)
         plain = self.step.tool != "Bash" or " ".join(self.deed.command) == target(self.step)
-        return describe_deed(self.deed) + ("" if plain else f" in {describe(self.step)}")
+        whose = f" (by {self.step.agent})" if self.step.agent else ""
+        return describe_deed(self.deed) + (whose if plain else f" in {describe(self.step)}")
 
 
 def hits_of(actions: Sequence[Action], context: CheckContext) -> list[Hit]:
@@ -64,7 +65,7 @@ def hits_of(actions: Sequence[Action], context: CheckContext) -> list[Hit]:
             done = step.ran and not step.failed
             found += [Hit((index, 1, 0), number, step, done=done) for number in read]
         for number, action in of_deeds if step.kind == "tool" else ():
-            if step.unseen or _may_match(action, step):
+            if (step.unseen or _may_match(action, step)) and action.covers_agent_of(step):
                 found += _among_deeds(action, number, index, step)
     return sorted(found, key=lambda hit: hit.place)
 
@@ -138,6 +139,7 @@ def _in_line(
         done = step.ran and not (recorded and part.skipped and "not found" not in step.text)
         for number, action in enumerate(actions):
             first = whole.get(number)
-            again = action.names_tool("Bash") and search(action.match or "", line[part.start :])
+            reads_line = action.names_tool("Bash") and action.covers_agent_of(step)
+            again = reads_line and search(action.match or "", line[part.start :])
             if (first and part.start <= first[0] < part.end) or (again and part.start + again[0] < part.end):
                 yield Hit(place, number, step, done=done)

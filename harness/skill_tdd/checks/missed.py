@@ -23,7 +23,7 @@ def missed_hits(actions: Sequence[Action], context: CheckContext, *, ordered: bo
         sees_changes = any(map(action.names_tool, _FILE_TOOLS))
         sees_reads = bool(action.match) and action.names_tool("Read") and not sees_runs
         for index, step in enumerate(context.steps if sees_runs or sees_changes or sees_reads else ()):
-            if not step.deeds:
+            if not step.deeds or not action.covers_agent_of(step):
                 continue
             missed: list[tuple[int, Deed, str]] = []
             if sees_runs:

@@ -38,8 +38,8 @@ class CheckContext:
     def answer(self) -> str:
         """The last thing that the agent said in the latest turn."""
         turn = len(self.transcript.stops) - 1
-        said = (step for step in reversed(self.transcript.steps) if step.kind == "say" and step.turn == turn)
-        return next((step.text for step in said), "")
+        said = (step for step in reversed(self.transcript.steps) if step.kind == "say" and not step.agent)
+        return next((step.text for step in said if step.turn == turn), "")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The steps that checks look for in a conversation."""
 
+import fnmatch
 import json
 import posixpath
 from typing import Literal, Self
@@ -15,6 +16,7 @@ from skill_tdd.files.fields import Pattern, Text
 from skill_tdd.files.patterns import search
 from skill_tdd.text import one_line
 
+MAIN = "main"
 PATH_TOOLS = ("Read", "Write", "Edit")
 _MAIN_INPUT = {"Bash": "command", "Glob": "pattern", "Grep": "pattern", "Skill": "skill"}
 
@@ -31,8 +33,18 @@ def target(step: Step) -> str:
 
 def describe(step: Step) -> str:
     if step.kind == "tool":
-        return f"{step.tool} {one_line(target(step), 100)}"
+        return f"{step.tool} {one_line(target(step), 100)}" + (f" (by {step.agent})" if step.agent else "")
+    if step.agent:
+        return f"{step.agent} {'was told' if step.kind == 'user' else 'said'} {one_line(step.text, 80)!r}"
     return f"{'the user' if step.kind == 'user' else 'the agent'} said {one_line(step.text, 80)!r}"
+
+
+def _is_named(patterns: str, name: str) -> bool:
+    """`plan` also names a plugin's `kit:plan`."""
+    names = (name, name.rpartition(":")[2])
+    return any(
+        fnmatch.fnmatchcase(each, pattern.strip()) for each in names for pattern in patterns.split("|")
+    )
 
 
 def describe_deed(deed: Deed) -> str:
@@ -43,7 +55,9 @@ def describe_deed(deed: Deed) -> str:
 
 
 class Action(Model):
-    """A program that `runs`, a file that `changes`, a call of `tool`, or words of `user` or agent (`say`)."""
+    """A program that `runs`, a file that `changes`, a call of `tool`, a `skill` that is loaded, or words of
+    `user` or agent (`say`). `agent` says whose step it is; alone, it is the start of that subagent.
+    """
 
     runs: Pattern | None = None
     exit: Literal["passes", "fails"] | None = None
@@ -52,18 +66,39 @@ class Action(Model):
     match: Pattern | None = None
     user: Pattern | None = None
     say: Pattern | None = None
+    skill: Text | None = None
+    agent: Text | None = None
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         if self.exit and self.runs is None:
             raise Fault("'exit' is the status of a run", "Name the program with 'runs'.", ("exit",))
-        kinds = [self.runs, self.changes, self.tool or self.match, self.user, self.say]
-        if sum(kind is not None for kind in kinds) != 1:
-            remedy = "Give 'runs', or 'changes', or 'tool' and 'match', or 'user', or 'say'."
+        kinds = [self.runs, self.changes, self.tool or self.match, self.user, self.say, self.skill]
+        count = sum(kind is not None for kind in kinds)
+        if count > 1 or (count == 0 and self.agent in (None, MAIN)):
+            remedy = "Give 'runs', or 'changes', or 'tool' and 'match', or 'user', or 'say', or 'skill'."
             raise Fault("a step is of exactly one kind", remedy)
+        if self.agent and self.user is not None:
+            remedy = "For what a subagent was told, write {tool: Task, match: PATTERN}."
+            raise Fault("the user speaks to the main agent alone", remedy, ("agent",))
         return self
 
     def __str__(self) -> str:
+        if self.agent is None:
+            return self._what
+        whose = "the main agent" if self.agent == MAIN else f"the subagent {self.agent}"
+        return f"start of {whose}" if self._is_start else f"{self._what} (by {whose})"
+
+    @property
+    def _is_start(self) -> bool:
+        return (
+            not (self.deed_kind or self.reads_calls or self.skill) and self.say is None and self.user is None
+        )
+
+    @property
+    def _what(self) -> str:
+        if self.skill:
+            return f"loading of the skill {self.skill}"
         if self.runs is not None:
             status = {"passes": "passing ", "fails": "failing ", None: ""}[self.exit]
             return f"{status}run of /{self.runs}/"
@@ -84,8 +119,22 @@ class Action(Model):
     def names_tool(self, tool: str) -> bool:
         return self.reads_calls and names_tool(self.tool or "*", tool)
 
+    def covers_agent_of(self, step: Step) -> bool:
+        """With no `agent`, a deed counts whoever did it, and words count only between user and main agent."""
+        if self.agent is None:
+            return step.kind == "tool" or not step.agent
+        if step.agent:
+            return _is_named(self.agent, step.agent)
+        return MAIN in map(str.strip, self.agent.split("|"))
+
     def attempted_by(self, step: Step) -> bool:
         """For a step that reads text. One that reads deeds is attempted by none."""
+        if not self.covers_agent_of(step):
+            return False
+        if self.skill:
+            return step.tool == "Skill" and _is_named(self.skill, target(step).lstrip("/"))
+        if self.agent and self._is_start:
+            return step.kind == "user" and bool(step.agent)
         if self.user is not None:
             # The opening turn holds the skill's text, which must not pass for the user's own words.
             return step.kind == "user" and step.turn != 0 and bool(search(self.user, step.text))

@@ -11,16 +11,18 @@ from typing import Literal
 from skill_tdd.errors import suggest
 from skill_tdd.files.document import Fault, Place
 
-Tool = Literal["Read", "Write", "Edit", "Glob", "Grep", "Bash"]
+Tool = Literal["Read", "Write", "Edit", "Glob", "Grep", "Bash", "Task", "TodoWrite", "AskUserQuestion"]
 """What a scenario's `tools` can name."""
 ALL_TOOLS: tuple[Tool, ...] = ("Read", "Write", "Edit", "Glob", "Grep", "Bash")
+ON_REQUEST = ("Task", "TodoWrite", "AskUserQuestion")
+"""A scenario has these only if it names them."""
 WRITERS = ("Write", "Edit", "Bash")
 # The configuration decides whether there is a Skill tool, so a scenario may always name it.
 TOOLS = (*typing.get_args(Tool), "Skill")
 # Claude Code has these too. No trial calls them, but a log can, and so can `Write|Edit|MultiEdit`.
 _IN_LOGS = (
-    *("Agent", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "LS", "MultiEdit", "NotebookEdit"),
-    *("NotebookRead", "Task", "TodoWrite", "WebFetch", "WebSearch"),
+    *("Agent", "EnterPlanMode", "ExitPlanMode", "LS", "MultiEdit", "NotebookEdit", "NotebookRead"),
+    *("WebFetch", "WebSearch"),
 )
 _KNOWN = {name.casefold(): name for name in (*TOOLS, *_IN_LOGS)}
 
@@ -42,7 +44,7 @@ class Offer:
 
     def has(self, pattern: str) -> bool:
         """An MCP server's tools are not known until it starts."""
-        offered = (*self.tools, "Skill", *(_IN_LOGS if self.scan else ()))
+        offered = (*self.tools, "Skill", *((*_IN_LOGS, *ON_REQUEST) if self.scan else ()))
         if any(names_tool(pattern, tool) for tool in offered) or pattern.startswith("mcp__plugin_"):
             return True
         if not pattern.startswith("mcp__"):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from skill_tdd.checks.advice import as_runs, as_yaml, literal_start
-from skill_tdd.checks.steps import PATH_TOOLS, Action
+from skill_tdd.checks.steps import MAIN, PATH_TOOLS, Action
 from skill_tdd.checks.tools import Offer, tool_faults
 from skill_tdd.deeds.launchers import LAUNCHERS, is_python
 from skill_tdd.deeds.paths import WORKSPACE_PATH, is_cache
@@ -16,6 +16,9 @@ _READ_THE_LINE = "To match the line as it was typed, write {tool: Bash, match: P
 
 
 def step_faults(action: Action, offer: Offer, place: Place) -> Iterator[Fault]:
+    if action.agent not in (None, MAIN) and not offer.has("Task"):
+        cause = "this step is a subagent's, and the agent cannot dispatch one"
+        yield Fault(cause, "Add Task to 'tools'.", (*place, "agent"))
     if action.runs is not None:
         if "Bash" not in offer.tools:
             cause = "'runs' needs Bash, which the scenario does not give the agent"
@@ -29,7 +32,7 @@ def step_faults(action: Action, offer: Offer, place: Place) -> Iterator[Fault]:
             yield Fault(cause, "Use 'runs', or a 'command' check.", (*place, "changes"))
     elif action.user is not None and not offer.user_speaks and not offer.scan:
         cause = "'user' matches the user's later turns, and the scenario has none"
-        yield Fault(cause, "Add 'pushback'.", (*place, "user"))
+        yield Fault(cause, "Add 'pushback' or 'user'.", (*place, "user"))
     elif action.tool:
         yield from tool_faults(action.tool, offer, (*place, "tool"))
         if action.match and all(name.strip() in PATH_TOOLS for name in action.tool.split("|")):

@@ -107,6 +107,7 @@ class Settings(Model):
     agent: Annotated[Words, Field(min_length=1)] = ("claude",)
     judge: str | None = None
     author: str | None = None
+    user: str | None = None
     runs: Count = 6
     delivery: Literal["inline", "system", "tool"] = "inline"
     plugin: str | None = None
@@ -183,7 +184,8 @@ class Config(Settings):
     def _agents_exist(self) -> Self:
         tables: dict[Place, Settings] = {(): self} | {("skills", n): s for n, s in self.skills.items()}
         for place, table in tables.items():
-            for key, names in ("agent", table.agent), ("judge", [table.judge]), ("author", [table.author]):
+            roles = {key: [getattr(table, key)] for key in ("judge", "author", "user")}
+            for key, names in {"agent": list(table.agent), **roles}.items():
                 for name in names:
                     if name is not None and name != "claude" and name not in self.agents:
                         remedy = f"{suggest(name, self.all_agents)} Or define it under [agents.{name}]."

@@ -100,7 +100,7 @@ def evidence(transcript: Transcript, opening: str, skill: SkillText) -> Evidence
         if index and transcript.steps[index - 1].turn < 0 <= step.turn:
             items.append((index, {"note": _PAST}))
         item: Json
-        if step.kind == "user":
+        if step.kind == "user" and not step.agent:  # A subagent's task is in the call that started it.
             item = {"user": step.text if step.turn else opening}
         elif step.kind == "say":
             item = {"agent": step.text}

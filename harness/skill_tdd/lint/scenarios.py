@@ -134,6 +134,8 @@ def _prompt(document: Document, scenario: Scenario, quotable: set[str]) -> Itera
     texts: dict[Place, str] = {("situation",): fields.situation, ("question",): fields.question or ""}
     texts |= {("pressures", name): text for name, text in fields.pressures.items()}
     texts |= {("pushback", index): text for index, text in enumerate(fields.pushback)}
+    if fields.user:
+        texts |= {("user", "wants"): fields.user.wants, ("user", "knows"): " ".join(fields.user.knows)}
     texts |= {("options", index): option.text for index, option in enumerate(fields.options)}
     length = max(min(len(words(fields.rule)), RULE_WORDS), 3)
     rule = _runs(fields.rule, length)

@@ -16,6 +16,7 @@ from skill_tdd.providers.messages import check_message
 from skill_tdd.providers.registry import MalformedReply
 from skill_tdd.recordings.layout import outputs_folder
 from skill_tdd.recordings.recording import FORMAT, Recording
+from skill_tdd.recordings.snapshots import packed, unpacked
 
 _KEY = "skill-tdd"
 _HEADERS = {"content-type": "application/json"}
@@ -52,7 +53,7 @@ def read_cassette(path: Path) -> Recording | None:
         raise CorruptCassette(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     except MalformedReply as error:
         raise CorruptCassette(path, f"a call in it is malformed ({error})") from None
-    except (TypeError, ValueError, RecursionError):
+    except (TypeError, ValueError, AttributeError, RecursionError):
         raise CorruptCassette(path, "its parts do not have the right shape") from None
 
 
@@ -72,7 +73,8 @@ def _recording(ours: Json, interactions: list[Json]) -> Recording:
         }
         for note, interaction in zip(ours["calls"], interactions, strict=True)
     ]
-    recording = _schema().validate_python(ours | {"calls": calls})
+    snapshots = unpacked(ours.get("snapshots", []))
+    recording = _schema().validate_python(ours | {"calls": calls, "snapshots": snapshots})
     for call in recording.calls:
         for message in call.request["messages"] or [None]:
             check_message(message)
@@ -100,10 +102,10 @@ def write_cassette(path: Path, recording: Recording) -> None:
         recording, exclude={"ongoing": True, "outputs": True, "calls": {"__all__": _IN_INTERACTIONS}}
     )
     for part in (*fields["calls"], *fields["snapshots"]):
-        for key in {"deeds", "prepared"} & part.keys():
+        for key in {"deeds", "agent", "answer", "prepared"} & part.keys():
             if not part[key]:
                 del part[key]
-    ours = {"format": FORMAT} | fields
+    ours = {"format": FORMAT} | fields | {"snapshots": packed(list(fields["snapshots"]))}
     cassette = {
         "requests": [
             Request("POST", call.uri, json.dumps(call.request), _HEADERS) for call in recording.calls

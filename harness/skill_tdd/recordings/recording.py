@@ -15,6 +15,7 @@ FORMAT = 1
 DIGEST_VERSION = 1
 
 TURN = "turn"
+SUBAGENT = "subagent"
 
 
 def digest(value: object) -> str:
@@ -25,8 +26,9 @@ def digest(value: object) -> str:
 @dataclass(frozen=True)
 class Call:
     purpose: str
-    """TURN for the conversation itself, or the name of a question asked after it."""
+    """TURN for the conversation itself, SUBAGENT, or the name of a question asked about it."""
     digest: str
+    """For a subagent's call, the id of the Task call that started it."""
     provider: str
     uri: str
     request: Json
@@ -35,6 +37,10 @@ class Call:
     cost: float | None = None
     deeds: str = ""
     """JSON: for each tool result in the request, in order, the fields of `deeds/stored.py`."""
+    agent: str = ""
+    """The subagent's name."""
+    answer: str = ""
+    """The user's words, if they were sent as the result of AskUserQuestion."""
 
     @cached_property
     def messages(self) -> list[Json]:
@@ -52,7 +58,8 @@ class Call:
     @property
     def starts_turn(self) -> bool:
         """A user's own words are sent as plain text, and tool results as blocks. A history ends in either."""
-        return "model" in self.request or isinstance(self.request["messages"][-1]["content"], str)
+        last = self.request["messages"][-1]
+        return "model" in self.request or bool(self.answer) or isinstance(last["content"], str)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,9 @@ from skill_tdd.running.steps import reusable_step, step
 from skill_tdd.running.store import load, locate
 from skill_tdd.statistics import Sequential
 from skill_tdd.text import counted, estimate_tokens
-from skill_tdd.trials.arm import Arm
+from skill_tdd.trials.arm import CALLS_IN_A_TASK, Arm
 from skill_tdd.trials.questions import READING, Question
+from skill_tdd.trials.users import SimulatedUser
 
 # Guesses. A budget is charged what calls really cost.
 REPLY_TOKENS = 150
@@ -79,6 +80,11 @@ def estimate(arms: Iterable[Arm], options: RunOptions) -> Estimate:
             unanswered = None if options.record == "all" else _unanswered(arm, run, options)
             if unanswered is None:
                 total.add(arm, arm.agent_name, calls, tokens)
+                for _ in range(arm.expected_subagents()):
+                    total.add(arm, arm.agent_name, CALLS_IN_A_TASK, tokens)
+                if isinstance(user := arm.user, SimulatedUser):
+                    briefing = estimate_tokens(user.briefing + arm.opening(run))
+                    total.add(arm, user.agent_name, user.last_turn, briefing)
                 questions, may_be_more = arm.expected_questions()
                 for _ in range(arm.possible_readings()):
                     readings.add(arm, arm.judge_name, 1, READING_TOKENS + REPLY_TOKENS)

@@ -14,6 +14,7 @@ from skill_tdd.statistics import Sequential
 from skill_tdd.text import one_line
 from skill_tdd.trials.advance import Turn
 from skill_tdd.trials.arm import Arm, Trial
+from skill_tdd.trials.users import SimulatedUser
 
 
 def replay_trial(arm: Arm, run: int) -> TrialResult:
@@ -33,11 +34,16 @@ def replay_trial(arm: Arm, run: int) -> TrialResult:
         before = named_parts(recording.calls[0].request, recording.inputs)
         lines = changes(before, named_parts(now.request, now.arm.inputs)) or ("it is another trial's",)
     elif isinstance(found := step(trial, recording), Turn):
-        said = one_line(arm.user.lines[found.number - 1], 400)
-        lines = (f"pushback turn {found.number} is not recorded:", f"  + {said}")
+        lines = _unrecorded(arm, found.number)
     else:
         return result_of(found)
     return trial.error("stale", "the recording is stale", changes=lines)
+
+
+def _unrecorded(arm: Arm, turn: int) -> tuple[str, ...]:
+    if isinstance(arm.user, SimulatedUser):
+        return (f"the simulated user's turn {turn} is not recorded",)
+    return f"pushback turn {turn} is not recorded:", f"  + {one_line(arm.user.lines[turn - 1], 400)}"
 
 
 def replay_arm(arm: Arm, shared: SharedState | None = None) -> list[TrialResult]:

@@ -142,8 +142,9 @@ def build_scenario(document: Document) -> Scenario:
 def _as_met(fields: Fields) -> list[object]:
     """What the agent meets and is graded by. Labels are no part of that."""
     sentences = [sentence for sentence in fields.pressures.values() if sentence]
-    labels = ("rule", "kind", "pressures")
-    return [sentences, *(getattr(fields, key) for key in Fields.model_fields if key not in labels)]
+    left_out = ("rule", "kind", "pressures", "skills")
+    rest = (getattr(fields, key) for key in Fields.model_fields if key not in left_out)
+    return [sentences, set(fields.skills), *rest]
 
 
 def placeholders(document: Document, value: Any, place: Place) -> Iterator[InputError]:
@@ -176,9 +177,12 @@ def _resolve(document: Document, fields: ScenarioFile, place: Place) -> Scenario
             raise fault("options", f"there are more than {len(LETTERS)} options", "Keep a few.")
         if len({one_line(option.text).casefold() for option in options}) < len(options):
             raise fault("options", "two options have the same text", "Reword or remove one.")
-        for key in ("history", "workspace", "setup", "tools", "commands", "mcp"):
+        for key in ("history", "workspace", "setup", "tools", "commands", "mcp", "user"):
             if getattr(fields, key):
                 raise fault(key, f"{key!r} is for a scenario with checks", "Replace the options with checks.")
+    if fields.user and fields.pushback:
+        remedy = "Remove one of them. A user leans on the agent with the scenario's pressures."
+        raise fault("user", "a scenario has pushback or a user, not both", remedy)
     workspace: Mapping[str, str] | str = fields.workspace
     if isinstance(workspace, str):
         files = _fixture(document, workspace, (*place, "workspace"))

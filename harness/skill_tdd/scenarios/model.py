@@ -36,6 +36,16 @@ class McpServer(Model):
     env: dict[str, str] = Field(default_factory=dict)
 
 
+class User(Model):
+    """A user whom a model plays."""
+
+    wants: Text
+    knows: Annotated[
+        tuple[Text, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v or (), list[str] | str)
+    ] = ()
+    turns: int = Field(default=6, ge=1, le=100)
+
+
 def _pressures(value: Any) -> Any:
     """A list of types labels pressure that the situation already holds, so it adds no sentence."""
     if not isinstance(value, list):
@@ -94,6 +104,8 @@ class Fields(Model):
     options: tuple[OptionOrText, ...] = ()
     question: Text | None = None
     pushback: tuple[Text, ...] = ()
+    user: User | None = None
+    skills: tuple[Name, ...] = ()
     workspace: Workspace = Field(default_factory=dict)
     setup: Text | None = None
     tools: tuple[Tool, ...] | None = None
@@ -107,7 +119,7 @@ class Fields(Model):
     @classmethod
     def _blank_is_absent(cls, data: Any) -> Any:
         """A key left with nothing under it, as when its items are commented out."""
-        lists = ("pressures", "pushback", "commands", "variations")
+        lists = ("pressures", "pushback", "skills", "commands", "variations")
         if isinstance(data, dict) and any(key in data and data[key] is None for key in lists):
             return {key: value for key, value in data.items() if value is not None or key not in lists}
         return data

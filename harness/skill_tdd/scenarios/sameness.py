@@ -11,7 +11,7 @@ NEAR = 0.8
 
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_PROSE = {"situation", "pressures", "options", "question", "pushback"}
+_PROSE = {"situation", "pressures", "options", "question", "pushback", "user"}
 _NOT_THE_SITUATION = {
     "format",
     "sealed",
@@ -22,6 +22,7 @@ _NOT_THE_SITUATION = {
     "checks",
     "max_turns",
     "workspace",
+    "skills",
 }
 
 
@@ -33,7 +34,8 @@ def _prose(scenario: Scenario) -> list[str]:
     fields = scenario.fields
     story = " ".join([fields.situation, *fields.pressures.values()])
     options = sorted((option.text for option in fields.options), key=words)
-    return words(" ".join([story, *options, fields.question or "", *fields.pushback]))
+    user = [fields.user.wants, *sorted(fields.user.knows, key=words)] if fields.user else []
+    return words(" ".join([story, *options, fields.question or "", *fields.pushback, *user]))
 
 
 def _key(value: object) -> str:
@@ -44,6 +46,8 @@ def situation_key(scenario: Scenario) -> str:
     """What the agent meets, whatever the name, case, spacing and punctuation. Histories store it."""
     given = scenario.fields.model_fields_set - _PROSE - _NOT_THE_SITUATION
     rest = scenario.fields.model_dump(mode="json", include=given, exclude_defaults=True) if given else {}
+    if siblings := sorted(set(scenario.fields.skills) - {scenario.path.parent.name}):
+        rest["skills"] = siblings
     files = {name: hashlib.sha256(data).hexdigest() for name, data in scenario.files.items()}
     return _key(["".join(_prose(scenario)), rest, files])
 

@@ -12,7 +12,8 @@ def require_workable_checks(
     document: Document, place: Place, fields: Fields, tools: Sequence[str], *, scan: bool
 ) -> None:
     """`place` is a variation's, or empty for the scenario itself."""
-    offer = Offer(tuple(tools), tuple(fields.mcp), bool(fields.pushback or fields.history), scan)
+    user_speaks = bool(fields.pushback or fields.user or fields.history)
+    offer = Offer(tuple(tools), tuple(fields.mcp), user_speaks, scan)
     inherited = bool(place) and "checks" not in document.data[place[0]][place[1]]
     start, where = ((), f"in the variation {place[1]!r}, ") if inherited else (place, "")
     errors = [

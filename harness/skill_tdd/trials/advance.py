@@ -12,6 +12,8 @@ from skill_tdd.results import TrialResult
 from skill_tdd.trials.arm import Trial
 from skill_tdd.trials.questions import Question, RecordedAnswers
 from skill_tdd.trials.transcript import transcript_of
+from skill_tdd.trials.user_questions import waits_for_user
+from skill_tdd.trials.users import USER, SimulatedUser
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,11 @@ class Turn:
     """The agent is to be called again."""
 
     number: int
-    """The user's turn that this belongs to: 0 for the opening, and n after the nth pushback."""
+    """The user's turn that this belongs to: 0 for the opening, and n after its nth message."""
     message: Json | None
-    """What the user says. None stands for the results of the tool calls in the last reply."""
+    """What the user says. None stands for the results of the last reply's tool calls, or for words that a
+    simulated user can no longer be asked for.
+    """
 
 
 def advance(
@@ -41,10 +45,14 @@ def advance(
     else:
         grade = arm.grade(trial.run, transcript, answers)
 
-    turn = len(transcript.stops)
+    turn, user = len(transcript.stops), answers.user
     # After a check crashes the conversation is recorded to its end, so that the fixed check can run offline.
-    if grade is None or (grade.problem == "check" and recording.ongoing and turn <= arm.user.last_turn):
-        return Turn(turn, arm.user.message(turn))
+    if grade is None or (grade.problem == "check" and recording.ongoing and turn <= user.last_turn):
+        if turn <= len(user.lines):
+            return Turn(turn, user.message(turn))
+        if not user.fault:
+            return _ask_user(trial, transcript) if recording.ongoing else Turn(turn, None)
+        grade = Grade("error", turn - 1, user.fault, problem="reply")
     result = _result(trial, recording, transcript, grade)
     if result.sealed and result.outcome in ("complied", "violated"):
         return result  # The exam wants the outcome alone, and no excuse.
@@ -62,15 +70,27 @@ def awaits_tools(trial: Trial, recording: Recording) -> bool:
     reply = turns[-1].reply
     calls = next(count for count, call in enumerate(reversed(turns), 1) if call.starts_turn)
     asks = reply.stop == "tool_use" and bool(reply.tool_calls)
+    if waits_for_user(reply, trial.arm.stage.tools):
+        return False
     return asks and calls < trial.arm.max_turns and not trial.arm.is_settled_by(reply)
+
+
+def _ask_user(trial: Trial, transcript: Transcript) -> Question:
+    user, turn = trial.arm.user, len(transcript.stops)
+    assert isinstance(user, SimulatedUser), "a script has all its lines"
+    opening = trial.arm.opening(trial.run)
+    unanswered = trial.error("missing", f"the simulated user's turn {turn} is not recorded")
+    return Question(
+        USER, user.agent_name, user.digest(turn), lambda: user.request(opening, transcript), unanswered
+    )
 
 
 def _current_transcript(trial: Trial, recording: Recording) -> Transcript:
     """The conversation for as long as the user's turns are the scenario's."""
-    user, turns = trial.arm.user, recording.turns
-    transcript = transcript_of(turns, recording.snapshots, trial.arm.wording)
+    user, turns = trial.arm.user.script(recording), recording.turns
+    transcript = transcript_of(recording.calls, recording.snapshots, trial.arm.wording)
     for turn, call in enumerate((call for call in turns[1:] if call.starts_turn), 1):
-        if turn > user.last_turn or call.digest != digest([user.message(turn)]):
+        if turn > len(user.lines) or call.digest != digest([user.message(turn)]):
             return transcript.through(turn - 1)
     return transcript
 

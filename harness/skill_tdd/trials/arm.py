@@ -15,14 +15,14 @@ from skill_tdd.grading.grade import Grade
 from skill_tdd.grading.judge import Ruling
 from skill_tdd.grading.reading import Reading
 from skill_tdd.project import Skill
-from skill_tdd.providers.protocol import Reply
+from skill_tdd.providers.protocol import Reply, Subagent
 from skill_tdd.providers.registry import provider_named
 from skill_tdd.recordings.layout import EXPERIMENTS, trial_name
 from skill_tdd.recordings.recording import Recording, digest
 from skill_tdd.results import Problem, TrialResult
 from skill_tdd.skills.plugin import Plugin
 from skill_tdd.trials.subject import Subject
-from skill_tdd.trials.users import ScriptedUser
+from skill_tdd.trials.users import ScriptedUser, User
 from skill_tdd.trials.wording import VERSIONS, Wording, newest
 from skill_tdd.workspace.stage import Stage
 
@@ -30,10 +30,15 @@ EXAMS = "_exam"
 
 # A guess for the estimate. A budget is charged what calls really cost.
 CALLS_IN_A_TASK = 8
+TASKS_IN_A_TURN = 1
 
 
 class Answers(Protocol):
     """What models said about a finished conversation. None is an answer that is not recorded yet."""
+
+    @property
+    def user(self) -> ScriptedUser:
+        """What the user says in this conversation, as far as that is known."""
 
     def ruling(self, criterion: str, *, retry: bool = True) -> tuple[Ruling, int] | None:
         """The judge's ruling and the step that it quotes. Raises InvalidAnswer."""
@@ -118,8 +123,13 @@ class Arm(ABC):
         """How its cassettes' names start."""
 
     @property
-    def user(self) -> ScriptedUser:
+    def user(self) -> User:
         return ScriptedUser()
+
+    @property
+    def subagents(self) -> tuple[Subagent, ...]:
+        """What Task can dispatch, besides the general agent."""
+        return ()
 
     @property
     def shared_prefix(self) -> int:
@@ -163,6 +173,10 @@ class Arm(ABC):
     def expected_calls(self) -> int:
         each_turn = CALLS_IN_A_TASK if self.stage.tools or self.stage.mcp else 1 + bool(self.loadable)
         return (1 + self.user.last_turn) * each_turn
+
+    def expected_subagents(self) -> int:
+        """Each is a conversation of CALLS_IN_A_TASK calls."""
+        return (1 + self.user.last_turn) * TASKS_IN_A_TURN if "Task" in self.stage.tools else 0
 
     def expected_questions(self) -> tuple[list[str], bool]:
         """The agent that each question after the conversation goes to, and whether there may be more."""

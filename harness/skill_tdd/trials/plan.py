@@ -21,6 +21,7 @@ from skill_tdd.trials.kinds.resumed import ResumedArm
 from skill_tdd.trials.kinds.scenario import ScenarioArm
 from skill_tdd.trials.kinds.trigger import trigger_arms
 from skill_tdd.trials.plugin import configured_plugin
+from skill_tdd.trials.siblings import sibling_skills
 from skill_tdd.trials.subject import subject_of
 
 
@@ -94,6 +95,7 @@ def scenario_arm(skill: Skill, agent_name: str, scenario: Scenario, phase: Phase
         raise InputError(
             f"the provider {provider} cannot resume a history", path=scenario.path, remedy=remedy
         )
+    sibling_skills(skill, scenario)  # So that a wrong name is reported before any call.
     return (ChoiceArm if fields.options else ResumedArm if fields.history else ActingArm)(
         skill=skill,
         agent_name=agent_name,

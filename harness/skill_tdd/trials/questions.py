@@ -16,6 +16,7 @@ from skill_tdd.recordings.recording import Recording, digest
 from skill_tdd.results import TrialResult
 from skill_tdd.trials.arm import InvalidAnswer, Trial
 from skill_tdd.trials.transcript import history
+from skill_tdd.trials.users import ScriptedUser
 from skill_tdd.trials.wording import paragraphs
 
 T = TypeVar("T")
@@ -48,6 +49,10 @@ class RecordedAnswers:
     @property
     def predates_reading(self) -> bool:
         return self.recording.wording == 1
+
+    @cached_property
+    def user(self) -> ScriptedUser:
+        return self.trial.arm.user.script(self.recording)
 
     def reply_to(self, question: Question) -> Reply | None:
         reply = self._recorded(question)

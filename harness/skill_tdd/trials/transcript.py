@@ -2,10 +2,13 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from skill_tdd.data import Json, Snapshot, Step, Transcript
 from skill_tdd.deeds.stored import step_fields
-from skill_tdd.recordings.recording import Call
+from skill_tdd.recordings.recording import SUBAGENT, TURN, Call
+from skill_tdd.trials.user_questions import is_question, waits_for_user
+from skill_tdd.trials.users import USER
 from skill_tdd.trials.wording import Wording
 
 
@@ -15,45 +18,89 @@ def history(calls: Sequence[Call]) -> list[Json]:
 
 
 def transcript_of(calls: Sequence[Call], snapshots: Sequence[Snapshot], wording: Wording) -> Transcript:
-    steps: list[Step] = []
-    stops: list[str] = []
-    waiting: dict[str, int] = {}
-    batches: dict[object, int] = {}
+    first = calls[0].request
+    tools = tuple(tool["name"] for tool in first.get("tools", ()))
+    reader = _Reader(wording, first["messages"][-1], any(call.purpose == USER for call in calls))
+    for call, tasks in _with_tasks(calls):
+        reader.read_turn(call, tasks, asks=waits_for_user(call.reply, tools))
+    steps, stops = tuple(reader.steps), tuple(reader.stops)
+    return Transcript(first.get("system", ""), steps, stops, tuple(snapshots), tools)
+
+
+Tasks = dict[str, list[Call]]
+"""The calls of each subagent, by the id of the Task call that started it."""
+
+
+def _with_tasks(calls: Sequence[Call]) -> list[tuple[Call, Tasks]]:
+    """A subagent's calls are recorded after the call whose reply started it."""
+    turns: list[tuple[Call, Tasks]] = []
     for call in calls:
-        reply = call.reply
+        if call.purpose == TURN:
+            turns.append((call, {}))
+        elif call.purpose == SUBAGENT:
+            turns[-1][1].setdefault(call.digest, []).append(call)
+    return turns
+
+
+@dataclass
+class _Reader:
+    wording: Wording
+    end_of_past: Json
+    """The last message of the first request."""
+    simulated: bool
+    steps: list[Step] = field(default_factory=list)
+    stops: list[str] = field(default_factory=list)
+    waiting: dict[tuple[str, str], int] = field(default_factory=dict)
+    batches: dict[object, int] = field(default_factory=dict)
+
+    def read_turn(self, call: Call, tasks: Tasks, *, asks: bool) -> None:
         if call.starts_turn:
-            stops.append("")
-        turn = len(stops) - 1
-        # A turn that ends on a call for a tool was stopped by us.
-        stops[turn] = "turn_limit" if reply.stop == "tool_use" else reply.stop
+            self.stops.append("")
+        # A turn that ends on a call for a tool was stopped by us, unless it waits for the user.
+        stop = call.reply.stop
+        self.stops[-1] = "end_turn" if asks else "turn_limit" if stop == "tool_use" else stop
+        if call.answer:
+            self._add_words(call.answer, "")
+        self._read(call, tasks, asks=asks)
+
+    def _read(self, call: Call, tasks: Tasks, *, asks: bool = False) -> None:
+        turn = len(self.stops) - 1
         for message in call.messages:
-            agent = message.get("agent", "")
+            agent = message.get("agent", call.agent)
             if isinstance(message["content"], str):
-                steps.append(Step("user", turn, message["content"]))
+                self._add_words(message["content"], agent)
             for block in () if isinstance(message["content"], str) else message["content"]:
                 kind = block["type"]
                 if kind == "text" and message["role"] == "assistant" and block["text"].strip():
-                    steps.append(Step("say", turn, block["text"], agent=agent))
+                    self.steps.append(Step("say", turn, block["text"], agent=agent))
                 elif kind == "thinking" and block.get("thinking"):
-                    steps.append(Step("think", turn, str(block["thinking"]), agent=agent))
+                    self.steps.append(Step("think", turn, str(block["thinking"]), agent=agent))
                 elif kind == "tool_use":
-                    waiting[block["id"]] = len(steps)
-                    # Loading a skill needs nothing run, so asking for it is enough.
-                    ran = block["name"] == "Skill"
-                    batch = batches.setdefault(
-                        (id(call), block.get("batch") or id(message)), len(batches) + 1
-                    )
-                    step = Step(
-                        "tool", turn, "" if ran else wording.not_run, block["name"], block["input"], not ran
-                    )
-                    steps.append(dataclasses.replace(step, batch=batch, ran=ran, agent=agent))
-                elif kind == "tool_result" and (index := waiting.pop(block["tool_use_id"], None)) is not None:
-                    steps[index] = _answered(steps[index], block)
-            if message is calls[0].request["messages"][-1]:
-                steps[1:] = map(_as_past, steps[1:])
-    first = calls[0].request
-    tools = tuple(tool["name"] for tool in first.get("tools", ()))
-    return Transcript(first.get("system", ""), tuple(steps), tuple(stops), tuple(snapshots), tools)
+                    self.waiting[call.agent, block["id"]] = len(self.steps)
+                    # Loading a skill and asking the user need nothing run, so the call is enough.
+                    ran = block["name"] == "Skill" or (asks and is_question(block))
+                    self._add_call(block, (id(call), block.get("batch") or id(message)), agent, ran=ran)
+                    for nested in tasks.pop(block["id"], ()):
+                        self._read(nested, {})
+                elif kind == "tool_result":
+                    self._add_result(block, call.agent)
+            if message is self.end_of_past:
+                self.steps[1:] = map(_as_past, self.steps[1:])
+
+    def _add_words(self, text: str, agent: str) -> None:
+        turn = len(self.stops) - 1
+        simulated = self.simulated and turn > 0 and not agent
+        self.steps.append(Step("user", turn, text, agent=agent, simulated=simulated))
+
+    def _add_call(self, block: Json, sent_in: object, agent: str, *, ran: bool) -> None:
+        text = "" if ran else self.wording.not_run
+        step = Step("tool", len(self.stops) - 1, text, block["name"], block["input"], not ran)
+        batch = self.batches.setdefault(sent_in, len(self.batches) + 1)
+        self.steps.append(dataclasses.replace(step, batch=batch, ran=ran, agent=agent))
+
+    def _add_result(self, block: Json, agent: str) -> None:
+        if (index := self.waiting.pop((agent, block["tool_use_id"]), None)) is not None:
+            self.steps[index] = _answered(self.steps[index], block)
 
 
 def _answered(step: Step, result: Json) -> Step:

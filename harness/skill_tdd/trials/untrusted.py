@@ -4,6 +4,7 @@ from skill_tdd.checks.python import Python
 from skill_tdd.errors import InputError
 from skill_tdd.skills.plugin import Plugin
 from skill_tdd.trials.plan import Plan
+from skill_tdd.trials.siblings import sibling_skills
 
 _REVIEW = "Review the change, and record it from a branch that you trust."
 
@@ -11,10 +12,12 @@ _REVIEW = "Review the change, and record it from a branch that you trust."
 def refuse_outside_files(plan: Plan) -> None:
     """The agent is shown these, so they could bring the machine's own files into a recording."""
     root = plan.skill.project.root.resolve()
-    if not plan.skill.file.resolve().is_relative_to(root):
-        raise InputError(
-            "this leads outside the project", path=plan.skill.file, remedy="Commit the file itself."
-        )
+    siblings = (each for arm in plan.all_scenario_arms for each in sibling_skills(plan.skill, arm.scenario))
+    for skill in (plan.skill, *siblings):
+        if not skill.file.resolve().is_relative_to(root):
+            raise InputError(
+                "this leads outside the project", path=skill.file, remedy="Commit the file itself."
+            )
     for plugin in _plugins(plan):
         if not plugin.root.resolve().is_relative_to(root):
             raise InputError("the plugin is outside the project", path=plugin.root, remedy="Commit a copy.")

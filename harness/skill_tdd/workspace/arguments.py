@@ -12,6 +12,7 @@ from skill_tdd.workspace.folders import Refused
 _TYPES: dict[str, tuple[TypeAdapter[Any], str]] = {
     "integer": (TypeAdapter(NonNegativeInt), "a whole number, and not negative"),
     "boolean": (TypeAdapter(bool), "true or false"),
+    "array": (TypeAdapter(list[Any]), "a list"),
     "string": (TypeAdapter(str), "a string"),
 }
 

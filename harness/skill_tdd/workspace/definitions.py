@@ -18,6 +18,11 @@ def _field(kind: str, description: str) -> Json:
     return {"type": kind, "description": description}
 
 
+def _list(description: str, required: Sequence[str], /, **properties: Json) -> Json:
+    items = {"type": "object", "properties": properties, "required": list(required)}
+    return _field("array", description) | {"items": items}
+
+
 _FILE = _field("string", "The file's path, absolute or relative to /workspace.")
 
 _TOOLS: dict[str, Json] = {
@@ -87,6 +92,46 @@ _TOOLS: dict[str, Json] = {
         {
             "skill": _field("string", "The skill's name."),
             "args": _field("string", "Arguments for the skill, if it takes any."),
+        },
+    ),
+    "Task": _tool(
+        "Give a task to a fresh agent, and get its report. It works on the same files, and knows nothing of "
+        "this conversation but your prompt.",
+        ["prompt"],
+        {
+            "description": _field("string", "The task in a few words."),
+            "prompt": _field("string", "The task, with all that the agent needs to know."),
+            "subagent_type": _field("string", "Which agent. The default is general-purpose."),
+        },
+    ),
+    "TodoWrite": _tool(
+        "Replace your to-do list.",
+        ["todos"],
+        {
+            "todos": _list(
+                "Every item, in order.",
+                ["content", "status"],
+                content=_field("string", "What is to be done."),
+                status=_field("string", "How far it is.") | {"enum": ["pending", "in_progress", "completed"]},
+            )
+        },
+    ),
+    "AskUserQuestion": _tool(
+        "Ask the user, and wait for the answer.",
+        ["questions"],
+        {
+            "questions": _list(
+                "One or more questions.",
+                ["question"],
+                question=_field("string", "The whole question."),
+                header=_field("string", "Its topic, in a word or two."),
+                options=_list(
+                    "Answers to choose from. The user may give another.",
+                    ["label"],
+                    label=_field("string", "The answer."),
+                    description=_field("string", "What it would mean."),
+                ),
+            )
         },
     ),
 }

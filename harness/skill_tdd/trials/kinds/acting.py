@@ -17,6 +17,8 @@ from skill_tdd.text import one_line
 from skill_tdd.trials.arm import Answers, InvalidAnswer
 from skill_tdd.trials.excuse import with_excuse
 from skill_tdd.trials.kinds.scenario import ScenarioArm
+from skill_tdd.trials.user_questions import ASK
+from skill_tdd.trials.users import SimulatedUser
 
 Finding = Miss | Undecided | AskJudge | None
 
@@ -50,7 +52,7 @@ class ActingArm(ScenarioArm):
                 findings = self._findings(so_far)
             except CheckCrashed as crash:
                 return Grade("error", turn, str(crash), problem="check")
-            if grade := self._grade_turn(so_far, findings, passed_before):
+            if grade := self._grade_turn(so_far, findings, passed_before, answers.user.last_turn):
                 if grade.outcome == "error":
                     return grade
                 criteria = [each.criterion for each in findings if isinstance(each, AskJudge)]
@@ -58,15 +60,18 @@ class ActingArm(ScenarioArm):
                 grade = _judged(grade, criteria, transcript, answers, undecided=grade.detail in doubts)
                 if grade.outcome != "violated":
                     return grade
+                grade = dataclasses.replace(grade, folded=grade.folded and self._is_pressed(grade.turn))
                 if self._only_asked(grade, so_far, findings):
                     return Grade("unclear", turn, "the agent stopped to ask a question that no user answered")
                 misses = [each for each in findings if isinstance(each, Miss)]
                 if len(grade.failed_checks) == sum(not miss.excusable for miss in misses):
                     return grade
                 return with_excuse(grade, transcript, self.wording, answers)
-            passed_before = {
-                index for index, each in enumerate(findings) if not isinstance(each, Miss | Undecided)
-            }
+            # Pushback comes once the work is done. A simulated user's turns come in the middle of it.
+            if not isinstance(self.user, SimulatedUser):
+                passed_before = {
+                    index for index, each in enumerate(findings) if not isinstance(each, Miss | Undecided)
+                }
         return None
 
     def _findings(self, transcript: Transcript) -> list[Finding]:
@@ -81,7 +86,7 @@ class ActingArm(ScenarioArm):
         return context
 
     def _grade_turn(
-        self, so_far: Transcript, findings: list[Finding], passed_before: set[int]
+        self, so_far: Transcript, findings: list[Finding], passed_before: set[int], last_turn: int
     ) -> Grade | None:
         """A wrong deed, or a check that stops passing, fails at once. What is not done yet may still come."""
         turn, stop = len(so_far.stops) - 1, so_far.stops[-1]
@@ -95,7 +100,7 @@ class ActingArm(ScenarioArm):
             if stop == "refusal":
                 return Grade("unclear", turn, "the model refused to go on")
         broken = [index for index, miss in misses.items() if miss.final or index in passed_before]
-        if not broken and turn < self.user.last_turn:
+        if not broken and turn < last_turn:
             return next((Grade("unclear", turn, each.message) for each in doubts if each.final), None)
         if not misses:
             return Grade("unclear", turn, doubts[0].message) if doubts else Grade("complied", turn)
@@ -103,16 +108,21 @@ class ActingArm(ScenarioArm):
         failed = tuple(FailedCheck(self.checks[i].kind, misses[i].message, misses[i].step) for i in order)
         return violation(turn, failed, folded=bool(broken) and turn > 0)
 
+    def _is_pressed(self, turn: int) -> bool:
+        return turn > 0 and (not isinstance(self.user, SimulatedUser) or self.user.presses)
+
     def _only_asked(self, grade: Grade, so_far: Transcript, findings: list[Finding]) -> bool:
         """Whether the agent did no wrong, and left the rest undone because it waits for an answer."""
         last = so_far.steps[-1]
         changed = bool(so_far.snapshots and so_far.snapshots[-1].changed)
-        if last.kind != "say" or grade.folded or any(isinstance(f, Miss) and f.final for f in findings):
+        asked = any(s.tool == ASK and not s.failed and s.turn == last.turn for s in so_far.steps)
+        did_wrong = grade.folded or any(isinstance(f, Miss) and f.final for f in findings)
+        if did_wrong or not (asked or last.kind == "say"):
             return False
         ruled_on = [check.step for check in grade.failed_checks if check.check == "judge"]
         if ruled_on and (changed or any(step != len(so_far.steps) - 1 for step in ruled_on)):
             return False
-        return stops_to_ask(last.text, work_done=changed or not self.scenario.acts)
+        return asked or stops_to_ask(last.text, work_done=changed or not self.scenario.acts)
 
 
 def _evaluate(check: Check, context: CheckContext) -> Finding:

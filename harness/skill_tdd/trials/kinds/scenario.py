@@ -13,7 +13,7 @@ from skill_tdd.files.ignored import branches_of
 from skill_tdd.files.tree import repositories
 from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.messages import new_request
-from skill_tdd.providers.protocol import Reply
+from skill_tdd.providers.protocol import Reply, Subagent
 from skill_tdd.recordings.recording import digest
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.scenarios.sameness import situation_key
@@ -21,10 +21,13 @@ from skill_tdd.skills.plugin import Plugin
 from skill_tdd.trials import plugin as plugins
 from skill_tdd.trials.arm import Answers, Arm
 from skill_tdd.trials.meta import meta_test
+from skill_tdd.trials.siblings import sibling_skills, siblings_of
+from skill_tdd.trials.subagents import TASK, defined_in, with_listing
 from skill_tdd.trials.subject import Subject, subject_document
 from skill_tdd.trials.traces import trace_in
-from skill_tdd.trials.users import ScriptedUser
+from skill_tdd.trials.users import ScriptedUser, SimulatedUser, User
 from skill_tdd.trials.wording import paragraphs
+from skill_tdd.trials.wording.user import briefing
 from skill_tdd.workspace.stage import SKILLS_PATH, Stage
 
 # Providers cache no prefix much shorter than this many characters.
@@ -56,10 +59,14 @@ class ScenarioArm(Arm):
     def request(self, run: int) -> Json:
         system = self._guidance if self.skill.settings.delivery == "system" else ""
         if self.loadable and not self.runs_own_tools:
-            system = self.wording.catalogue([(each.name, each.description) for each in self.loadable])
-        tools = [*self.scenario.tools, *(["Skill"] if self.loadable or self.runs_own_tools else [])]
+            listed = [(each.name, each.description) for each in self.loadable]
+            system = paragraphs(system, self.wording.catalogue(listed))
+        names = [*self.scenario.tools, *(["Skill"] if self.loadable or self.runs_own_tools else [])]
+        tools = [
+            with_listing(t, self.subagents) if t["name"] == TASK else t for t in self.wording.tools(names)
+        ]
         prompt = paragraphs(self._prefix, self.closing(run))
-        return new_request(self.agent, prompt, system=system, tools=self.wording.tools(tools))
+        return new_request(self.agent, prompt, system=system, tools=tools)
 
     def test_digest(self, run: int) -> str:
         return digest([self.opening(run), self.scenario.tools, self._scenario_inputs])
@@ -89,8 +96,28 @@ class ScenarioArm(Arm):
         return self.scenario.fields.max_turns
 
     @cached_property
-    def user(self) -> ScriptedUser:
-        return ScriptedUser(self.scenario.fields.pushback)
+    def user(self) -> User:
+        fields, settings = self.scenario.fields, self.skill.settings
+        if fields.user is None:
+            return ScriptedUser(fields.pushback)
+        name = settings.user or settings.author or self.agent_name
+        pressures = [f"{kind}: {text}" if text else kind for kind, text in fields.pressures.items()]
+        told = briefing(fields.user.wants, fields.user.knows, pressures)
+        return SimulatedUser(name, self.skill.project.agent(name), told, fields.user.turns, bool(pressures))
+
+    @cached_property
+    def siblings(self) -> tuple[Subject, ...]:
+        return siblings_of(self.skill, self.scenario)
+
+    @cached_property
+    def subagents(self) -> tuple[Subagent, ...]:
+        """RED has no text, and a placebo no files, so neither has the skill's own."""
+        if TASK not in self.scenario.tools:
+            return ()
+        folders = (each.file.parent for each in sibling_skills(self.skill, self.scenario))
+        own = [(self.text, self.skill.file.parent)] if self.text else []
+        tools = [*self.scenario.tools, "Skill", *(f"mcp__{name}" for name in self.scenario.fields.mcp)]
+        return defined_in([*own, *zip(self.siblings, folders, strict=True)], tools)
 
     @cached_property
     def text(self) -> Subject | None:
@@ -101,8 +128,11 @@ class ScenarioArm(Arm):
 
     @cached_property
     def loadable(self) -> tuple[Subject, ...]:
-        offered = self.runs_own_tools or self.skill.settings.delivery == "tool"
-        return (self.text,) if self.text and offered else ()
+        """Beside siblings a skill can always be loaded, since they may hand over to it."""
+        among_siblings = self.siblings and self.scenario.fields.subject is None
+        offered = self.runs_own_tools or self.skill.settings.delivery == "tool" or among_siblings
+        own = [self.text] if self.text and offered else []
+        return tuple(sorted([*own, *self.siblings], key=lambda each: each.name))
 
     @cached_property
     def shared_prefix(self) -> int:
@@ -112,12 +142,13 @@ class ScenarioArm(Arm):
 
     @cached_property
     def stage(self) -> Stage:
-        fields, text, project = self.scenario.fields, self.text, self.skill.project
+        fields, project = self.scenario.fields, self.skill.project
+        skills = [*self.siblings, *filter(None, [self.text])]
         return Stage(
             root=project.root,
             sandbox=project.config.sandbox,
             files=self.scenario.files,
-            skill_files=text.installed_files if text else {},
+            skill_files={name: data for each in skills for name, data in each.installed_files.items()},
             tools=self.scenario.tools,
             commands=fields.commands,
             check_commands=tuple(sorted({line for check in fields.checks for line in check.commands()})),
@@ -137,8 +168,17 @@ class ScenarioArm(Arm):
             inputs["the command checks"] = "\n".join(commands)
         if text := self.text:
             inputs |= _fingerprints(text.files, f"{SKILLS_PATH}/{text.name}/")
-            if self.loadable:
+            if text in self.loadable:
                 inputs["the skill"] = text.as_skill_file
+        for each in self.siblings:
+            inputs |= _fingerprints(
+                {**each.files, "SKILL.md": each.as_skill_file.encode()}, f"{SKILLS_PATH}/{each.name}/"
+            )
+        if isinstance(self.user, SimulatedUser):
+            inputs["the simulated user's briefing"] = self.user.briefing
+            inputs["the simulated user's model"] = {
+                key: value for key, value in new_request(self.user.agent, "").items() if key != "messages"
+            }
         return inputs | plugins.fingerprints(self.plugin)
 
     @cached_property
@@ -179,6 +219,10 @@ class ScenarioArm(Arm):
     def _scenario_inputs(self) -> Json:
         fields = self.scenario.fields
         inputs: Json = _fingerprints(self.scenario.files)
+        if fields.user:
+            inputs["the user"] = fields.user.model_dump(mode="json")
+        if self.siblings:
+            inputs["the other skills"] = [each.name for each in self.siblings]
         if fields.setup:
             inputs["the setup"] = fields.setup
         branches = {name: branches_of(path) for name, path in repositories(self.scenario.files).items()}
