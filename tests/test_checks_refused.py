@@ -46,7 +46,7 @@ def load(tmp_path, more, check):
         (ALL, r"never: {tool: Edit, match: '^\./src/'}", "Did you mean '^src/'?"),
         (ALL, r"never: {changes: '^\.git/hooks'}", "does not count"),
         (ALL, "never: {changes: a, exit: fails}", "Name the program with 'runs'."),
-        (ALL, "before: {first: {user: go}, comes: [{runs: make}]}", "Add 'pushback'."),
+        (ALL, "before: {first: {user: go}, comes: [{runs: make}]}", "Add 'pushback' or 'user'."),
         (ALL, "before: {first: {runs: make}, comes: []}", "comes"),
         (ALL, "called: {runs: make, min: 0}", "cannot fail"),
         (ALL, "answer: {match: 'yes|'}", "matches any answer"),
