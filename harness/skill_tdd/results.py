@@ -73,6 +73,10 @@ class TrialResult:
     sealed: bool = False
     served_by: tuple[str, ...] = ()
     """The models that answered, as the server named them. `model` may be an alias."""
+    failed_call: str = ""
+    """A question that failed in this run, though the outcome stands without its answer."""
+    not_resumed: str = ""
+    """Why this run could not use calls that an earlier one had paid for."""
 
     @property
     def label(self) -> str:
@@ -244,7 +248,7 @@ class SkillResult:
     @property
     def cost(self) -> float | None:
         """What the recordings cost in US dollars; None when any price is unknown."""
-        costs = [trial.cost for trial in self.trials if trial.transcript is not None]
+        costs = [trial.cost for trial in self.trials if trial.transcript is not None or trial.usage.input]
         costs += [exam.cost for exam in self.exams]
         return None if not costs or None in costs else sum(cost or 0.0 for cost in costs)
 

@@ -5,6 +5,7 @@ import contextlib
 import json
 import os
 import stat
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,3 +87,13 @@ def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> N
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def append_lines(path: Path, lines: Iterable[str]) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("ab") as file:
+            file.write("".join(f"{line}\n" for line in lines).encode())
+    except OSError as error:
+        remedy = "Free some space or check its permissions, and run the command again."
+        raise RunStopped(f"{shown(path)}: cannot be written: {error.strerror}. {remedy}") from None

@@ -91,6 +91,7 @@ def _agent_result(
     asked = [trial.judge_agrees for trial in trials if trial.judge_agrees is not None]
     agreement = (sum(asked), len(asked)) if asked else None
     notes = [*gaps, *_policy(evidence), *_history(trials), *warnings, *examination.notes()]
+    notes += _not_resumed([*trials, *sealed])
     if evidence.plan.exam and not (ready and examination.paper.is_large_enough):
         why = "it has too few sealed scenarios" if ready else "it waits until every other criterion is met"
         notes.append(f"The exam was refused: {why}.")
@@ -139,6 +140,12 @@ def _policy(evidence: Evidence) -> Iterator[str]:
     checks = (check for arm in evidence.plan.scenario_arms for check in arm.scenario.fields.checks)
     if settings.judge is None and any(check.asks_judge for check in checks):
         yield "No judge is configured, so this agent judged its own transcripts."
+
+
+def _not_resumed(trials: Sequence[TrialResult]) -> Iterator[str]:
+    for note in sorted({trial.not_resumed for trial in trials} - {""}):
+        labels = ["a sealed trial" if t.sealed else t.label for t in trials if t.not_resumed == note]
+        yield f"{listed(labels, 5)} {note}."
 
 
 def _history(trials: Sequence[TrialResult]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from skill_tdd.files.names import normal
 KEPT = "_kept"
 EXPERIMENTS = "_experiments"
 OUTPUTS = ".files"
+UNFINISHED = ".unfinished"
 
 _RUN = re.compile(r"(.+)-([1-9]\d*)\.json")
 
@@ -35,3 +36,8 @@ def kept_path(recordings: Path, agent: str, recording_id: str) -> Path:
 def outputs_folder(cassette: Path) -> Path:
     """Where the binary files that a trial made are kept, for the author to open."""
     return cassette.with_suffix(OUTPUTS)
+
+
+def journal_path(cassette: Path) -> Path:
+    """Where a trial's calls are kept until they are in its cassette."""
+    return cassette.with_suffix(UNFINISHED)

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from skill_tdd.data import CommandResult, Json, Snapshot, ToolResult
 from skill_tdd.deeds.stored import result_fields
-from skill_tdd.providers.protocol import Reply, Session, Setting
-from skill_tdd.recordings.recording import TURN, Recording, digest, new_recording
-from skill_tdd.running.budget import Reservation
-from skill_tdd.running.dispatch import Clean, Dispatcher
+from skill_tdd.providers.protocol import Reply, Setting
+from skill_tdd.recordings.recording import TURN, Attempt, Recording, digest, new_recording
+from skill_tdd.running.caller import AgentSession, Caller
 from skill_tdd.trials.advance import Turn, awaits_tools
 from skill_tdd.trials.arm import Trial
 from skill_tdd.trials.transcript import skill_asked_for
@@ -22,9 +21,8 @@ if TYPE_CHECKING:
 
 
 class Conversation:
-    def __init__(self, trial: Trial, dispatcher: Dispatcher, reservation: Reservation, clean: Clean) -> None:
-        self.trial, self.arm, self.clean = trial, trial.arm, clean
-        self.dispatcher, self.reservation = dispatcher, reservation
+    def __init__(self, trial: Trial, caller: Caller, earlier: tuple[Attempt, ...]) -> None:
+        self.trial, self.arm, self.caller, self.clean = trial, trial.arm, caller, caller.clean
         self.request = trial.request
         self.workspace: Workspace | None = None
         self.messages: list[Json] = self.request["messages"][:-1]
@@ -33,12 +31,13 @@ class Conversation:
         self.recording = dataclasses.replace(
             new_recording(self.arm.agent.model, trial.run, self.arm.wording.version, trial.digest),
             scenario=self.arm.test_digest(trial.run),
-            inputs=clean(self.arm.inputs),
+            inputs=self.clean(self.arm.inputs),
+            earlier=earlier,
             ongoing=True,
         )
 
     @contextlib.asynccontextmanager
-    async def open(self) -> AsyncIterator[Session]:
+    async def open(self) -> AsyncIterator[AgentSession]:
         arm = self.arm
         async with contextlib.AsyncExitStack() as stack:
             if arm.uses_workspace or arm.runs_own_tools:
@@ -52,9 +51,9 @@ class Conversation:
             setting = Setting(
                 self.workspace, arm.shared_prefix, arm.max_turns, skills, ends_on_skill, arm.plugin
             )
-            yield await stack.enter_async_context(self.dispatcher.client.session(setting))
+            yield await stack.enter_async_context(self.caller.session(arm.agent_name, setting))
 
-    async def take(self, session: Session, turn: Turn) -> Recording:
+    async def take(self, session: AgentSession, turn: Turn) -> Recording:
         message, deeds = turn.message, ""
         if message is None:
             tool_calls = self.reply.tool_calls if self.reply else []
@@ -65,15 +64,13 @@ class Conversation:
             deeds = json.dumps(done["all"], separators=(",", ":"))
         self.messages.append(message)
         request = self.request | {"messages": list(self.messages)}
-        call, self.reply = await self.dispatcher.call(
+        call, self.reply = await self.caller.call(
             session,
             request,
             # Whole requests would make a cassette grow with the square of its turns.
             kept={"messages": [message]} if self.recording.calls else request,
             purpose=TURN,
             digest=digest([message]),
-            reservation=self.reservation,
-            clean=self.clean,
         )
         self.messages += self.reply.messages
         call = dataclasses.replace(call, deeds=deeds)
@@ -103,7 +100,7 @@ class Conversation:
         if call["name"] == "Skill" and self.arm.loadable:
             return self._load_skill(skill_asked_for(call["input"]))
         if self.workspace:
-            return await self.workspace.call(call["name"], call["input"])
+            return await self.caller.run_tool(self.workspace, call["name"], call["input"])
         text = self.arm.wording.no_tool.format(name=json.dumps(call["name"]))
         return ToolResult(text, failed=True, ran=False)
 

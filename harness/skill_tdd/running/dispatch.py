@@ -4,15 +4,16 @@ import asyncio
 import random
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
+from skill_tdd.project import Project
 from skill_tdd.providers.failures import Unreachable
 from skill_tdd.providers.prices import cost_of, price_of
 from skill_tdd.providers.protocol import Exchange, Reply, Session
 from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
-from skill_tdd.recordings.recording import Call
 from skill_tdd.running.budget import Reservation
 
 FIRST_PAUSE = 0.25
@@ -51,9 +52,16 @@ class Throttle:
         self.limit = min(float(self.most), self.limit + 1 / self.limit)
 
 
+@dataclass(frozen=True)
+class Answer:
+    exchange: Exchange
+    reply: Reply
+    cost: float | None
+
+
 class Dispatcher:
-    def __init__(self, name: str, agent: Agent, jobs: int) -> None:
-        self.name, self.agent, self.jobs = name, agent, jobs
+    def __init__(self, name: str, agent: Agent, jobs: int, clean: Clean) -> None:
+        self.name, self.agent, self.clean = name, agent, clean
         self.client = provider_named(agent.provider).connect(name, agent)
         self.price = price_of(agent)
         self.slots = asyncio.Semaphore(jobs)
@@ -62,30 +70,16 @@ class Dispatcher:
         self._reached = False
         self._given_up = 0
 
-    async def call(
-        self,
-        session: Session,
-        request: Json,
-        *,
-        kept: Json,
-        purpose: str,
-        digest: str,
-        reservation: Reservation,
-        clean: Clean,
-    ) -> tuple[Call, Reply]:
-        """Returns the call to record, which holds `kept` of the request, and the reply as it came."""
+    async def send(self, session: Session, request: Json, reservation: Reservation) -> Answer:
         reservation.check()
         try:
             exchange, reply = await self._with_retries(session, request)
         except (CallFailed, RunStopped) as failure:
-            failure.args = (clean({"message": str(failure)})["message"],)  # A server may echo the key.
+            failure.args = (self.clean({"message": str(failure)})["message"],)  # A server may echo the key.
             raise
         cost = cost_of(self.price, reply.usage)
         reservation.add(cost)
-        call = Call(
-            purpose, digest, self.agent.provider, exchange.uri, clean(kept), clean(exchange.body), cost
-        )
-        return call, reply
+        return Answer(exchange, reply, cost)
 
     async def _with_retries(self, session: Session, request: Json) -> tuple[Exchange, Reply]:
         left = self.agent.timeout
@@ -136,3 +130,21 @@ class Dispatcher:
             return exchange, read_reply(self.agent.provider, exchange.body)
         except MalformedReply:
             raise CallFailed("the response is not a whole message", retry=True) from None
+
+
+class Dispatchers:
+    """One for each agent, connected when it is first called."""
+
+    def __init__(self, project: Project, jobs: int | None, clean: Clean) -> None:
+        self.project, self.jobs, self.clean = project, jobs, clean
+        self._connected: dict[str, Dispatcher] = {}
+
+    def of(self, name: str) -> Dispatcher:
+        if name not in self._connected:
+            agent = self.project.agent(name)
+            self._connected[name] = Dispatcher(name, agent, self.jobs or agent.jobs, self.clean)
+        return self._connected[name]
+
+    async def close(self) -> None:
+        for dispatcher in self._connected.values():
+            await dispatcher.client.close()

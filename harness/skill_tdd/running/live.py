@@ -65,7 +65,6 @@ class Live:
             self._cancel_others()
         while others := self._others():
             await asyncio.gather(*others, return_exceptions=True)
-        for dispatcher in self.recorder.dispatchers.values():
-            await dispatcher.client.close()
+        await self.recorder.dispatchers.close()
         await self._loop.shutdown_asyncgens()
         await self._loop.shutdown_default_executor()

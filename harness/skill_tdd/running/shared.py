@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from skill_tdd.data import Json
+from skill_tdd.data import Json, Usage
 from skill_tdd.files.disk import write_atomic
 from skill_tdd.results import TrialResult
 from skill_tdd.trials.arm import Trial
@@ -33,7 +33,7 @@ class SharedState:
         self._totals = Totals()
 
     def status(self, trial: Trial) -> Json | None:
-        """`live` if this run recorded the trial, `problem` and `detail` if it failed to, else None."""
+        """The fields of its result that only this run knows, such as `live`; None if it was not tried."""
         if self.folder is None or trial.path in self._statuses:
             return self._statuses.get(trial.path)
         file = _file(self.folder, trial)
@@ -47,7 +47,10 @@ class SharedState:
     def with_run_status(self, trial: Trial, result: TrialResult) -> TrialResult:
         if (status := self.status(trial)) is None:
             return result
-        return trial.error(**status) if "problem" in status else dataclasses.replace(result, **status)
+        if "problem" in status:
+            fields: Json = status | {"usage": Usage(**status["usage"])}
+            return trial.error(**fields)
+        return dataclasses.replace(result, **status)
 
     @contextlib.contextmanager
     def totals(self) -> Iterator[Totals]:

@@ -65,12 +65,12 @@ class StandaloneQuestion(Generic[M]):
             ) from None
 
     async def record(self, recorder: "Recorder") -> None:
-        from skill_tdd.running.recorder import save
+        from skill_tdd.running.caller import Caller
+        from skill_tdd.running.saving import save
 
         request: Json = with_schema(new_request(self.agent, self.prompt), schema_of(self.model))
         question = Question(self.purpose, self.agent_name, self.digest, lambda: (request, request))
-        async with recorder.budget.reserve(
-            request, recorder.dispatcher(self.agent_name).price
-        ) as reservation:
-            call = await recorder.ask(question, reservation, recorder.redactor.clean)
+        price = recorder.dispatchers.of(self.agent_name).price
+        async with recorder.budget.reserve(request, price) as reservation:
+            call = await Caller(recorder.dispatchers, reservation, recorder.redactor.clean).ask(question)
         await save(self.path, new_recording(self.agent.model, 1, 1, self.digest, call))

@@ -1,0 +1,115 @@
+"""All that one trial asks of models and tools. What its journal holds is not paid for again."""
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import TypeAdapter
+
+from skill_tdd.data import Json, ToolResult
+from skill_tdd.providers.protocol import Reply, Session, Setting
+from skill_tdd.providers.registry import provider_named
+from skill_tdd.recordings.recording import Call, digest
+from skill_tdd.running.budget import Reservation
+from skill_tdd.running.dispatch import Clean, Dispatcher, Dispatchers
+from skill_tdd.running.journal import Journal, KeptCall, KeptTool
+from skill_tdd.running.rebuild import changed_files, difference
+from skill_tdd.trials.questions import Question
+from skill_tdd.workspace.stage import Stage
+
+if TYPE_CHECKING:
+    from skill_tdd.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class AgentSession:
+    dispatcher: Dispatcher
+    session: Session
+    setting: Setting
+
+
+@dataclass
+class Caller:
+    """Its calls are made one after another, so that a resumed trial meets them in the same order."""
+
+    dispatchers: Dispatchers
+    reservation: Reservation
+    clean: Clean
+    journal: Journal | None = None
+    """None for a question that belongs to no trial."""
+
+    @contextlib.asynccontextmanager
+    async def session(self, agent_name: str, setting: Setting) -> AsyncIterator[AgentSession]:
+        dispatcher = self.dispatchers.of(agent_name)
+        async with dispatcher.client.session(setting) as session:
+            yield AgentSession(dispatcher, session, setting)
+
+    async def call(
+        self, session: AgentSession, request: Json, *, kept: Json, purpose: str, digest: str
+    ) -> tuple[Call, Reply]:
+        """Returns the call to record, which holds `kept` of the request, and the reply as it came."""
+        dispatcher, journal = session.dispatcher, self.journal
+        key = self._key(dispatcher.name, request)
+        if journal:
+            if isinstance(entry := journal.peek(key), KeptCall):
+                journal.advance()
+                return entry.call, entry.call.reply
+            journal.flush()
+        answer = await dispatcher.send(session.session, request, self.reservation)
+        uri, body = answer.exchange.uri, self.clean(answer.exchange.body)
+        call = Call(purpose, digest, dispatcher.agent.provider, uri, self.clean(kept), body, answer.cost)
+        if journal:
+            journal.add(KeptCall(key, call))
+        return call, answer.reply
+
+    async def ask(self, question: Question) -> Call:
+        """In a session of its own."""
+        project = self.dispatchers.project
+        request, kept = question.request()
+        async with contextlib.AsyncExitStack() as stack:
+            workspace = None
+            if provider_named(project.agent(question.agent_name).provider).runs_own_tools:
+                from skill_tdd.workspace.workspace import open_workspace
+
+                empty = Stage(project.root, project.config.sandbox)
+                workspace = await stack.enter_async_context(open_workspace(empty))
+            session = await stack.enter_async_context(self.session(question.agent_name, Setting(workspace)))
+            call, _ = await self.call(
+                session, request, kept=kept, purpose=question.purpose, digest=question.digest
+            )
+        return call
+
+    async def run_tool(self, workspace: "Workspace", name: str, input: object) -> ToolResult:
+        """A kept call is run again for its effects, and the agent is told what it was told then."""
+        assert self.journal is not None
+        key = self._key(name, input)
+        before = self.journal.peek(key)
+        self.journal.flush()
+        result = await workspace.call(name, input)
+        cleaned = _tool_result().validate_python(self.clean(_plain(result)))
+        now = KeptTool(key, cleaned, changed_files(workspace, result))
+        if isinstance(before, KeptTool):
+            if (how := difference(before, now)) is None:
+                self.journal.advance()
+                return before.result
+            self.journal.drop_rest(f"{name} {how} when the workspace was rebuilt")
+        self.journal.add(now)
+        return result
+
+    def _key(self, name: str, value: object) -> str:
+        """Without secrets, since a resumed conversation holds its replies as they were recorded."""
+        return digest(self.clean({name: value}))
+
+
+@functools.cache
+def _tool_result() -> TypeAdapter[ToolResult]:
+    return TypeAdapter(ToolResult)
+
+
+def _plain(result: ToolResult) -> Json:
+    """With lists for tuples, as redaction looks inside JSON data only."""
+    deeds = [dataclasses.asdict(deed) | {"command": list(deed.command)} for deed in result.deeds]
+    return dataclasses.asdict(result) | {"deeds": deeds}

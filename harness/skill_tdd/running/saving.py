@@ -1,0 +1,61 @@
+"""Putting a trial's recording in its place, with the record of what it replaces."""
+
+import asyncio
+import dataclasses
+from pathlib import Path
+
+import vcr.serialize  # noqa: F401  (here, since threads that import it at once find it half imported)
+
+from skill_tdd.recordings.cassette import write_cassette
+from skill_tdd.recordings.recording import Attempt, Recording
+from skill_tdd.results import TrialResult
+from skill_tdd.running.cited import keep_if_cited
+from skill_tdd.running.journal import Journal
+from skill_tdd.running.replay import regrade
+from skill_tdd.running.tries import HistoryWriter
+from skill_tdd.trials.arm import Trial
+
+
+class Saver:
+    def __init__(self, trial: Trial, old: Recording | None, journal: Journal, history: HistoryWriter) -> None:
+        self.trial, self.journal, self.history = trial, journal, history
+        self.stored = old
+        """What the cassette holds."""
+
+    def attempts(self) -> tuple[Attempt, ...]:
+        """Those that a new recording follows: the one that it replaces, and those before that."""
+        if (old := self.stored) is None:
+            return ()
+        regraded = regrade(self.trial, old)
+        held = old.held if regraded is None or regraded.outcome == "error" else _held(regraded)
+        return (*old.earlier, Attempt(old.digest, old.recorded_at, held))
+
+    async def save(self, recording: Recording, result: TrialResult | None) -> None:
+        """Only a whole conversation. With no result it is not graded yet, and so no try of the history."""
+        trial = self.trial
+        recording = dataclasses.replace(recording, ongoing=False, held=_held(result) if result else None)
+        # A first history is made from the cassettes, so replace none before.
+        self.history.write(trial.arm.skill)
+        if self.stored and self.stored.id != recording.id:
+            keep_if_cited(trial, self.stored)
+        try:
+            await save(trial.path, recording)
+        except asyncio.CancelledError:
+            self._saved(recording, result)  # The cassette is still written.
+            raise
+        self._saved(recording, result)
+
+    def _saved(self, recording: Recording, result: TrialResult | None) -> None:
+        self.stored = recording
+        self.journal.clear(recording)
+        if result:
+            self.history.remember(self.trial, recording)
+
+
+async def save(path: Path, recording: Recording) -> None:
+    """In a thread, as it waits for the disk. Shielded from cancellation, as the call is paid for."""
+    await asyncio.shield(asyncio.to_thread(write_cassette, path, recording))
+
+
+def _held(result: TrialResult) -> bool | None:
+    return None if result.outcome == "error" else result.outcome == "complied"
