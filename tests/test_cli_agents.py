@@ -39,7 +39,9 @@ def talk(cli, server, tmp_path):
 
 
 def blocks(reply, kind, agent=None):
-    messages = [each for each in reply.messages if each.get("agent") == agent]
+    messages = [
+        each for each in reply.messages if each.get("agent") == agent and isinstance(each["content"], list)
+    ]
     return [block for each in messages for block in each["content"] if block["type"] == kind]
 
 
@@ -55,6 +57,7 @@ def test_a_subagent_works_in_the_sandbox_and_its_steps_are_its_own(cli, server, 
     calls = {block["name"]: block["input"] for block in blocks(reply, "tool_use")}
     assert calls.keys() == {"Task", "TodoWrite"} and reply.fault is None
     assert calls["Task"].items() >= {"subagent_type": "reviewer", "prompt": "Check the total."}.items()
+    assert {"role": "user", "content": "Check the total.", "agent": "reviewer"} in reply.messages
     assert calls["TodoWrite"]["todos"][0].items() >= {"content": "Review", "status": "in_progress"}.items()
     assert [block["name"] for block in blocks(reply, "tool_use", "reviewer")] == ["Bash"]
     assert blocks(reply, "tool_result", "reviewer")[0]["deeds"] == [{"path": "seen", "change": "created"}]

@@ -47,6 +47,7 @@ def stop_of(events: list[Json]) -> str | None:
 def _messages(events: list[Json], plugin: Json | None) -> list[Json]:
     """Each block comes as an event of its own."""
     messages: list[Json] = []
+    started: set[str] = set()
     # A result can come between two calls of one message, so its id marks a batch, if ids differ at all.
     has_ids = len({event["message"].get("id") for event in events if event["type"] == "assistant"}) > 1
     for event in events:
@@ -58,9 +59,13 @@ def _messages(events: list[Json], plugin: Json | None) -> list[Json]:
             for block in _blocks(event)
         ]
         speaker = {"role": event["type"]}
-        if event.get("parent_tool_use_id"):
+        if parent := event.get("parent_tool_use_id"):
             speaker["agent"] = _short(event.get("subagent_type", "general-purpose"), plugin)
-        if messages and messages[-1] == speaker | {"content": messages[-1]["content"]}:
+        last = messages[-1] if messages else {}
+        if parent and parent not in started and event["type"] == "user" and "text" in blocks[0]:
+            started.add(parent)  # Its first message is its task. Later text is a skill that it has loaded.
+            messages.append(speaker | {"content": blocks[0]["text"]})
+        elif isinstance(last.get("content"), list) and last == speaker | {"content": last["content"]}:
             messages[-1]["content"] += blocks
         elif blocks:
             messages.append(speaker | {"content": blocks})

@@ -37,9 +37,10 @@ def read_reply(body: Json) -> Reply:
     for (agent, response), group in itertools.groupby(
         events, lambda each: (each.get("agent"), each["response"])
     ):
+        listed = list(group)
         blocks: list[Json] = []
         results: list[Json] = []
-        for part in (part for event in group for part in _parts(event, events)):
+        for part in (part for event in listed for part in _parts(event, events)):
             if not isinstance(part, _Call):
                 blocks.append(part)
                 continue
@@ -52,6 +53,8 @@ def read_reply(body: Json) -> Reply:
         who = {"agent": agent} if agent else {}
         pair = ("assistant", blocks), ("user", results)
         messages += [{"role": role, "content": content} | who for role, content in pair if content]
+        tasks = [_task(event["input"]) for event in listed if event["type"] == "spawn"]
+        messages += [{"role": "user", "content": t["prompt"], "agent": t["subagent_type"]} for t in tasks]
     keys = ("input", "output", "cachedInput", "cacheWriteInput")
     usage = Usage(*(int(body["usage"].get(f"{key}Tokens", 0)) for key in keys))
     return Reply(tuple(messages), body["stop"], usage, _fault(body))
@@ -83,13 +86,18 @@ def _parts(event: Json, events: list[Json]) -> Iterator[Json | _Call]:
             todos = [{"content": each["step"], "status": _snake(each["status"])} for each in event["plan"]]
             yield _Call("TodoWrite", {"todos": todos})
         case "spawn":
-            given = event["input"]
             said = [e["text"] for e in events if e["type"] == "message" and e.get("thread") == event["child"]]
-            task = {"description": given.get("task_name", ""), "prompt": given.get("message") or ""}
-            task["subagent_type"] = given.get("agent_type") or "general-purpose"
-            yield _Call("Task", task, said[-1] if said else "")
+            yield _Call("Task", _task(event["input"]), said[-1] if said else "")
         case "call":
             yield from _bare_call(event["name"], event["input"], event.get("output"))
+
+
+def _task(given: Json) -> Json:
+    return {
+        "description": given.get("task_name", ""),
+        "prompt": given.get("message") or "",
+        "subagent_type": given.get("agent_type") or "general-purpose",
+    }
 
 
 def _command(event: Json) -> Iterator[_Call]:
