@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skill_tdd import Step
-from skill_tdd.deeds.inferred import infer, with_deeds
+from skill_tdd.deeds.inferred import with_deeds
 from support.stage import brief
 
 
@@ -60,7 +60,7 @@ def bash(line, code=0, output=""):
     ],
 )
 def test_inference(step, deeds, unseen):
-    found = infer(step)
+    (found,) = with_deeds([step])
     assert (brief(found.deeds), " ".join(found.unseen)) == (deeds, unseen)
 
 
@@ -90,4 +90,4 @@ PIECES = [
 @settings(max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_line_gives_deeds_with_a_program_or_a_path(line):
-    assert all(deed.command or deed.path for deed in infer(bash(line)).deeds)
+    assert all(deed.command or deed.path for deed in with_deeds([bash(line)])[0].deeds)

@@ -1,4 +1,4 @@
-"""Errors that a user can mend. The adapters print them without a traceback."""
+"""Errors that a user can fix. The adapters print them without a traceback."""
 
 import difflib
 from collections.abc import Iterable, Sequence
@@ -21,7 +21,7 @@ class InputError(SkillTddError):
 
 
 class InputErrors(InputError):
-    """Several faults at once, so that one pass mends them all."""
+    """Several faults at once, so that one pass fixes them all."""
 
     def __init__(self, errors: Sequence[InputError]) -> None:
         first = errors[0]

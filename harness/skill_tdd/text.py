@@ -1,6 +1,9 @@
 """Small pure functions on text."""
 
+import itertools
 import re
+import unicodedata
+from collections.abc import Container
 
 # Control characters move the cursor or restyle a terminal, and bidi overrides reorder what it shows.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -30,3 +33,34 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def estimate_tokens(text: str) -> int:
     """A rough count for when no model has counted: four bytes a token."""
     return -(-len(text.encode("utf-8", "replace")) // 4)
+
+
+def as_line(text: str) -> str:
+    """One line that shows all it holds, so it can start no heading, option or key in what is generated."""
+    return printable(one_line(text))
+
+
+def words(text: str) -> list[str]:
+    """In lower case. Chinese and Japanese have no spaces, so each of their characters counts as a word."""
+    return re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", text.casefold())
+
+
+def lines_with_ends(text: str) -> list[str]:
+    """`str.splitlines` would also split at a form feed and other characters that end no line in Markdown."""
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
+def line_ending(text: str) -> str:
+    return found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name, or else the first of `name-2`, `name-3` and so on that is not taken."""
+    numbered = (f"{name}-{number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
+
+
+def slug(text: str, limit: int = 48) -> str:
+    """Lower-case ASCII words between hyphens. It is empty for text that has none."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "-".join(re.findall(r"[a-z0-9]+", plain.lower()))[:limit].rstrip("-")

@@ -12,8 +12,6 @@ from skill_tdd.files.json_file import load_json
 Blueprint = skill.SkillBlueprint | role.RoleBlueprint
 Kind = Literal["skill", "role"]
 
-FILE_NAMES = (skill.FILE_NAME, role.FILE_NAME)
-
 
 def check_blueprint(path: Path) -> list[InputError]:
     """Every fault of a `skill-config.json` or `role-config.json`. What was made from it is no fault."""
@@ -27,10 +25,9 @@ def check_blueprint(path: Path) -> list[InputError]:
 def kind_of(document: Document) -> Kind:
     """Its keys decide, since `--config` takes a file of any name."""
     keys = set(document.data) if isinstance(document.data, dict) else set()
-    lean = len(keys & set(role.RoleBlueprint.model_fields)) - len(
-        keys & set(skill.SkillBlueprint.model_fields)
-    )
-    return "role" if lean > 0 or (lean == 0 and "role" in document.path.name) else "skill"
+    of_role = len(keys & set(role.RoleBlueprint.model_fields))
+    of_skill = len(keys & set(skill.SkillBlueprint.model_fields))
+    return "role" if of_role > of_skill or (of_role == of_skill and "role" in document.path.name) else "skill"
 
 
 def build_blueprint(document: Document, root: Path, *, new: bool, kind: Kind | None = None) -> Blueprint:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, ConfigDict, ValidationInfo, model_validator
 
 from skill_tdd.files.document import Fault, Model
-from skill_tdd.text import one_line, printable
+from skill_tdd.text import as_line
 
 FORMAT = 1
 
@@ -21,11 +21,6 @@ class Part(Model):
         if not isinstance(data, dict):
             return data
         return {key: value for key, value in data.items() if value is not None and key != "$schema"}
-
-
-def as_line(text: str) -> str:
-    """One line that shows all it holds, so it can start no heading, option or key in what is generated."""
-    return printable(one_line(text))
 
 
 def _line(text: str, info: ValidationInfo) -> str:

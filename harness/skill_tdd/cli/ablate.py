@@ -1,10 +1,13 @@
 """`skill-tdd ablate`"""
 
+from typing import Any
+
 import click
 
-from skill_tdd.cli.output import say, say_json
-from skill_tdd.cli.progress import experiment_options, fraction, open_lab, points, say_table, stop_incomplete
-from skill_tdd.data import Json, RecordMode
+from skill_tdd.cli.options import experiment_options
+from skill_tdd.cli.output import fraction, points, say, say_json, say_table
+from skill_tdd.cli.progress import open_lab, stop_incomplete
+from skill_tdd.data import Json
 from skill_tdd.text import counted, one_line
 from skill_tdd.workflows.ablate import NO_EFFECT, ablate, ablate_pressures
 from skill_tdd.workflows.experiments import save_experiment
@@ -25,18 +28,15 @@ def command(
     scenarios: tuple[str, ...],
     kind: str | None,
     phase: str | None,
-    record: RecordMode,
-    budget: float | None,
-    agent: str | None,
-    runs: int | None,
     as_json: bool,
+    **lab_options: Any,
 ) -> None:
     """Measure what each section and table row of a skill does."""
     if pressures and (kind or phase):
         raise click.UsageError(
             "--kind and --phase choose among trials of the skill, and --pressures has none."
         )
-    with open_lab(name, record, budget, agent, runs) as (lab, _):
+    with open_lab(name, **lab_options) as (lab, _):
         found = ablate_pressures(lab, scenarios) if pressures else ablate(lab, scenarios, kind, phase)
     if not found["incomplete"]:
         save_experiment(lab.skill, "ablate-pressures" if pressures else "ablate", found)

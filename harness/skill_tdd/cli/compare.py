@@ -2,8 +2,9 @@
 
 import click
 
-from skill_tdd.cli.output import say, say_json
-from skill_tdd.cli.progress import experiment_options, fraction, points, say_table, stop_incomplete, watched
+from skill_tdd.cli.options import experiment_options
+from skill_tdd.cli.output import fraction, points, say, say_json, say_table
+from skill_tdd.cli.progress import stop_incomplete, with_progress
 from skill_tdd.data import Json, RecordMode
 from skill_tdd.project import Project
 from skill_tdd.text import one_line
@@ -33,7 +34,7 @@ def command(
         raise click.UsageError("Give one or two revisions, as in HEAD~1, or two agents: --agent A --agent B.")
     project = Project.find()
     skill = project.skill(name)
-    with watched(project, record, budget) as progress:
+    with with_progress(project, record, budget) as progress:
         found = compare(skill, revisions, agent, runs, progress.engine, progress.announce)
     if as_json:
         say_json(found)

@@ -67,11 +67,11 @@ def command(
         if write:
             for edit in found.edits:
                 edit.write()
+    files = [shown(edit.path) for edit in found.edits]
     if as_json:
         excuses = [
             {"number": n} | {key: getattr(e, key) for key in _FIELDS} for n, e in enumerate(found.excuses, 1)
         ]
-        files = [shown(edit.path) for edit in found.edits]
         say_json(
             {
                 "skill": skill.name,
@@ -92,7 +92,6 @@ def command(
     say()
     for note in found.notes:
         say(note)
-    files = [shown(edit.path) for edit in found.edits]
     if not files:
         say("Nothing to change.")
     elif not write:

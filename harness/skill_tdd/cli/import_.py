@@ -8,10 +8,10 @@ import click
 
 from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.data import LETTERS
-from skill_tdd.errors import InputError, shown
+from skill_tdd.errors import shown
 from skill_tdd.files.yaml_file import dump_yaml
 from skill_tdd.importers.convert import apply_letters, choose, files_for, read_tests, write_new
-from skill_tdd.importers.found import Draft, Note
+from skill_tdd.importers.found import Draft
 from skill_tdd.logs.read import is_log
 from skill_tdd.project import Project
 from skill_tdd.text import one_line
@@ -53,7 +53,7 @@ def command(
         found.notes += draft.doubts
         if draft.doubts and not yes and not _confirmed(draft):
             found.drafts.remove(draft)
-            found.notes.append(Note(draft.path, draft.line, "this test is left out, as you asked"))
+            found.notes.append(draft.note("this test is left out, as you asked"))
         elif draft.needs_key:
             _ask(draft)
     files = files_for(found, skill.scenarios_dir)
@@ -90,7 +90,7 @@ def _confirmed(draft: Draft) -> bool:
         say(err=True)
         remedy = "Accept it with --yes, or change the file: put the prompt alone under a 'Prompt' heading."
         cause = "it is not certain how this test should be read, so nothing was written"
-        raise InputError(cause, path=draft.path, line=draft.line, remedy=remedy) from None
+        raise draft.error(cause, remedy) from None
 
 
 def _ask(draft: Draft) -> None:
@@ -105,6 +105,4 @@ def _ask(draft: Draft) -> None:
     except click.Abort:
         say(err=True)
         remedy = "Name the right option with --complies LETTER."
-        raise InputError(
-            "this test has no answer key", path=draft.path, line=draft.line, remedy=remedy
-        ) from None
+        raise draft.error("this test has no answer key", remedy) from None

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from skill_tdd.cli.output import say, say_json
-from skill_tdd.data import Json
 from skill_tdd.errors import shown
 from skill_tdd.importers.convert import write_new
 from skill_tdd.project import Skill
@@ -28,10 +27,8 @@ def import_log(skill: Skill, path: Path, at: int, *, yes: bool, as_json: bool) -
     written = write_new({made.path: made.text.encode()})
     if as_json:
         notes = [{"path": shown(path), "line": None, "message": note} for note in made.notes]
-        places: Json = {"written": [], "unchanged": []} | {
-            "written" if written else "unchanged": [shown(made.path)]
-        }
-        say_json(places | {"notes": notes})
+        new, unchanged = ([shown(made.path)], []) if written else ([], [shown(made.path)])
+        say_json({"written": new, "unchanged": unchanged, "notes": notes})
         return
     say(f"Wrote {shown(made.path)}" if written else f"{shown(made.path)} already exists, and is the same")
     say(f"Next: pytest --skill {shlex.quote(skill.name)} --skill-record missing")

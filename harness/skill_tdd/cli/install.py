@@ -42,7 +42,7 @@ def command(names: tuple[str, ...], into: Path | None, copy: bool, bundled: bool
     if as_json:
         say_json([_data(each) for each in installed])
     else:
-        _tell(installed)
+        _print(installed)
         if source is not project and not copy and any(each.places for each in installed):
             say("\nThe links lead into skill-tdd's installation. To commit or edit the skills, use --copy.")
     if any("in the way" in each.places.values() for each in installed):
@@ -63,7 +63,7 @@ def _data(each: Installed) -> object:
     return {"skill": each.skill.name, "verdict": each.verdict, "places": places, "pointer": _pointer(each)}
 
 
-def _tell(installed: list[Installed]) -> None:
+def _print(installed: list[Installed]) -> None:
     for each in installed:
         for path, state in each.places.items():
             if state == "in the way":

@@ -8,9 +8,9 @@ from skill_tdd.cli.options import budget_option, record_option
 from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.data import Json, RecordMode
 from skill_tdd.project import Project
+from skill_tdd.text import slug
 from skill_tdd.workflows.match.requirement import read_requirement
 from skill_tdd.workflows.match.result import match
-from skill_tdd.workflows.naming import slug
 
 _KINDS = {"confidence": "confidence", "similarity": "similarity", "keyword": "keyword similarity"}
 

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from skill_tdd.cli.output import json_option
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -28,3 +30,27 @@ budget_option = click.option(
     metavar="USD",
     help="A spending cap.",
 )
+
+
+def experiment_options(*, agents: bool = False) -> Callable[[F], F]:
+    """With `agents`, --agent can be given more than once."""
+    agent_help = "Give it twice to compare two agents." if agents else "Default: the first one configured."
+    options = (
+        record_option(),
+        budget_option,
+        click.option("--agent", "--skill-agent", "agent", multiple=agents, metavar="NAME", help=agent_help),
+        click.option(
+            *("--runs", "--skill-runs", "runs"),
+            type=click.IntRange(1, 100_000),
+            metavar="N",
+            help="Trials of each scenario and variation. Default: as configured.",
+        ),
+        json_option,
+    )
+
+    def decorate(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate

@@ -1,50 +1,23 @@
-"""What the commands that run experiments share: their options, their progress, and how to record."""
+"""Running an experiment from the command line: its progress, and how to record what it lacks."""
 
 import contextlib
 import shlex
 import sys
 import time
-from collections.abc import Callable, Iterator
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Iterator
+from typing import NoReturn
 
 import click
 from click.core import ParameterSource
 
-from skill_tdd.cli.options import budget_option, record_option
-from skill_tdd.cli.output import json_option, say
-from skill_tdd.data import Json, RecordMode
+from skill_tdd.cli.output import say
+from skill_tdd.data import RecordMode
 from skill_tdd.project import Project
 from skill_tdd.running.engine import Engine
 from skill_tdd.running.estimate import Estimate
 from skill_tdd.workflows.lab import Lab
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 QUIET_SECONDS = 15.0
-
-
-def experiment_options(*, agents: bool = False) -> Callable[[F], F]:
-    """With `agents`, --agent can be given more than once."""
-    agent_help = "Give it twice to compare two agents." if agents else "Default: the first one configured."
-    options = (
-        record_option(),
-        budget_option,
-        click.option("--agent", "--skill-agent", "agent", multiple=agents, metavar="NAME", help=agent_help),
-        click.option(
-            *("--runs", "--skill-runs", "runs"),
-            type=click.IntRange(1, 100_000),
-            metavar="N",
-            help="Trials of each scenario and variation. Default: as configured.",
-        ),
-        json_option,
-    )
-
-    def decorate(function: F) -> F:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
 
 
 class Progress:
@@ -59,10 +32,10 @@ class Progress:
 
     def announce(self, estimate: Estimate) -> None:
         if estimate.calls:
-            self.tell(str(estimate))
+            self.report(str(estimate))
             self.total = self.engine.recorded + estimate.trials
 
-    def tell(self, text: str) -> None:
+    def report(self, text: str) -> None:
         self.clear()
         say(text, err=True)
 
@@ -86,7 +59,7 @@ class Progress:
 
 
 @contextlib.contextmanager
-def watched(project: Project, record: RecordMode, budget: float | None) -> Iterator[Progress]:
+def with_progress(project: Project, record: RecordMode, budget: float | None) -> Iterator[Progress]:
     with Engine(project, record=record, budget=budget) as engine:
         progress = Progress(engine)
         try:
@@ -105,7 +78,7 @@ def open_lab(
     skill = project.skill(name)
     agent = agent or skill.settings.agent[0]
     project.agent(agent)  # Refuses a name that is not known.
-    with watched(project, record, budget) as progress:
+    with with_progress(project, record, budget) as progress:
         yield Lab(skill, progress.engine, agent, runs or skill.settings.runs, progress.announce), progress
 
 
@@ -130,19 +103,3 @@ def stop_incomplete(why: str) -> NoReturn:
     say(f"The result is incomplete: {why.rstrip('.')}.", err=True)
     say(f"Record what it lacks: {record_command()}", err=True)
     click.get_current_context().exit(1)
-
-
-def fraction(score: Json) -> str:
-    return f"{score['complied']}/{score['trials']}"
-
-
-def points(effect: float, interval: list[float]) -> str:
-    """A difference of rates and its interval, in percentage points."""
-    middle, low, high = (round(100 * value) for value in (effect, *interval))
-    return f"{middle:+d} ({low:+d} to {high:+d})"
-
-
-def say_table(rows: list[tuple[str, ...]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

@@ -1,16 +1,18 @@
 """`skill-tdd refactor`"""
 
 import re
+from typing import Any
 
 import click
 
-from skill_tdd.cli.output import say, say_json
-from skill_tdd.cli.progress import experiment_options, fraction, open_lab, points, say_table, stop_incomplete
-from skill_tdd.data import Json, RecordMode
+from skill_tdd.cli.options import experiment_options
+from skill_tdd.cli.output import fraction, points, say, say_json, say_table
+from skill_tdd.cli.progress import open_lab, stop_incomplete
+from skill_tdd.data import Json
 from skill_tdd.errors import shown
 from skill_tdd.text import counted, one_line
 from skill_tdd.workflows.experiments import save_experiment
-from skill_tdd.workflows.refactor.run import LEAST_GROWTH, ROUNDS, Growth, refactor
+from skill_tdd.workflows.refactor.run import MIN_GROWTH, ROUNDS, Growth, refactor
 
 
 def _growth(context: click.Context, parameter: click.Parameter, value: str | None) -> Growth | None:
@@ -30,24 +32,17 @@ def _growth(context: click.Context, parameter: click.Parameter, value: str | Non
     "--max-growth",
     callback=_growth,
     metavar="TOKENS|N%",
-    help=f"How much longer the skill may get. Default: 50%, or {LEAST_GROWTH} tokens if that is more.",
+    help=f"How much longer the skill may get. Default: 50%, or {MIN_GROWTH} tokens if that is more.",
 )
 @click.option("--write", is_flag=True, help="Apply the diff.")
 @experiment_options()
 def command(
-    name: str,
-    rounds: int,
-    max_growth: Growth | None,
-    write: bool,
-    record: RecordMode,
-    budget: float | None,
-    agent: str | None,
-    runs: int | None,
-    as_json: bool,
+    name: str, rounds: int, max_growth: Growth | None, write: bool, as_json: bool, **lab_options: Any
 ) -> None:
     """Close a skill's loopholes, one small and tested edit at a time."""
-    with open_lab(name, record, budget, agent, runs) as (lab, progress):
-        found = refactor(lab, rounds, max_growth, progress.tell if record != "none" else lambda text: None)
+    with open_lab(name, **lab_options) as (lab, progress):
+        replays = lab.engine.options.record == "none"
+        found = refactor(lab, rounds, max_growth, (lambda text: None) if replays else progress.report)
     data = found.data
     written = write and data["improved"] and not data["incomplete"]
     if not data["incomplete"]:
@@ -61,7 +56,7 @@ def command(
     if data["incomplete"]:
         stop_incomplete(data["incomplete"])
     if data["improved"] and not as_json:
-        # The trials that chose an edit flatter it, so the gate records its own.
+        # The trials that chose an edit are biased in its favour, so the gate records new ones.
         again = f"Now run: pytest --skill {lab.skill.name} --skill-record missing"
         say(f"Wrote {shown(found.edit.path)}. {again}" if written else "To apply the diff, add --write.")
 

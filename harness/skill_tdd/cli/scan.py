@@ -35,7 +35,7 @@ def command(words: tuple[str, ...], as_json: bool) -> None:
     """
     project = Project.find()
     skill = _skill(project, words[0]) if words else None
-    paths = [Path(word).absolute() for word in words[skill is not None :]]
+    paths = [Path(word).absolute() for word in (words[1:] if skill else words)]
     rules = required_rules(skill) if skill and scenario_files(skill.scenarios_dir) else []
     found = scan(project, paths, skill, rules)
     if as_json:

@@ -9,7 +9,7 @@ from skill_tdd.cli.questions import ask, choose, choose_some, text, texts
 from skill_tdd.data import Json
 from skill_tdd.files.document import Fault
 from skill_tdd.project import Project
-from skill_tdd.workflows.naming import slug, unused
+from skill_tdd.text import slug, unused_name
 
 _PURPOSES = {
     "Document generation": "Generate a document",
@@ -120,7 +120,7 @@ def _ask_actions() -> Json:
     for name in names:
         effect, usual = _ACTIONS.get(name, (name, ()))
         needs = list(usual) if name in _ACTIONS else texts(f"What must hold before {name!r}")
-        key = unused(f"action-{slug(name) or len(actions) + 1}", actions)
+        key = unused_name(f"action-{slug(name) or len(actions) + 1}", actions)
         actions[key] = {
             "id": key,
             "name": name[0].upper() + name[1:],

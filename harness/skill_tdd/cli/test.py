@@ -14,11 +14,12 @@ _STATUS = {0: 0, 2: 2, 4: 2}
 @click.argument("arguments", metavar="[SKILL] [PYTEST OPTIONS]...", nargs=-1, type=click.UNPROCESSED)
 def command(arguments: tuple[str, ...]) -> None:
     """The same as `pytest --skill SKILL`; with no SKILL, all of them."""
-    named = bool(arguments) and not arguments[0].startswith("-")
-    chosen = any(word == "--skill" or word.startswith("--skill=") for word in arguments)
-    skill = [f"--skill={arguments[0]}"] if named else [] if chosen else ["--skill=all"]
+    if arguments and not arguments[0].startswith("-"):
+        arguments = (f"--skill={arguments[0]}", *arguments[1:])
+    elif not any(word == "--skill" or word.startswith("--skill=") for word in arguments):
+        arguments = ("--skill=all", *arguments)
     # -P keeps the working folder off the module path, as the `pytest` command does.
-    words = [sys.executable, "-P", "-m", "pytest", "-p", "skill_tdd", *skill, *arguments[named:]]
+    words = [sys.executable, "-P", "-m", "pytest", "-p", "skill_tdd", *arguments]
     with subprocess.Popen(words, env=os.environ | {"SKILL_TDD_VIA": "test"}) as child:
         while child.returncode is None:
             try:

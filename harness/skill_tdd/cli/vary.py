@@ -1,10 +1,12 @@
 """`skill-tdd vary`"""
 
+from typing import Any
+
 import click
 
+from skill_tdd.cli.options import experiment_options
 from skill_tdd.cli.output import say, say_json
-from skill_tdd.cli.progress import experiment_options, open_lab, stop_incomplete
-from skill_tdd.data import RecordMode
+from skill_tdd.cli.progress import open_lab, stop_incomplete
 from skill_tdd.errors import shown
 from skill_tdd.text import counted
 from skill_tdd.workflows.experiments import FORMAT
@@ -38,15 +40,12 @@ def command(
     baseline: bool,
     no_author: bool,
     write: bool,
-    record: RecordMode,
-    budget: float | None,
-    agent: str | None,
-    runs: int | None,
     as_json: bool,
+    **lab_options: Any,
 ) -> None:
     """Draft variations of a scenario, or hunt for those that break the skill."""
     hunt = hunt or baseline
-    with open_lab(name, record, budget, agent, runs) as (lab, _):
+    with open_lab(name, **lab_options) as (lab, _):
         author = lab.skill.settings.author is not None and not no_author
         wanted = Wanted(count or (HUNT_COUNT if hunt else COUNT), seed, hunt, baseline, author)
         found = [vary(lab, each, wanted) for each in scenarios_to_vary(lab, scenario, wanted)]

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from skill_tdd.data import Change, Deed, DeedKind, Step
 from skill_tdd.deeds.flow import Reached, reached, subshell_end
+from skill_tdd.deeds.launchers import SHELLS, launched
 from skill_tdd.deeds.paths import WORKSPACE_PATH, workspace_path
-from skill_tdd.deeds.programs import ALWAYS_HARMLESS, BUILTINS, SHELLS, effects, launched
+from skill_tdd.deeds.programs import ALWAYS_HARMLESS, BUILTINS, effects
 from skill_tdd.deeds.shell import simple_commands
 from skill_tdd.deeds.words import Words, literal_words
 
@@ -52,12 +53,6 @@ def with_deeds(
             step = dataclasses.replace(step, deeds=tuple(found.deeds), unseen=tuple(sorted(found.unseen)))
         done.append(step)
     return tuple(done)
-
-
-def infer(step: Step, folder: str = WORKSPACE_PATH, root: str = WORKSPACE_PATH) -> Step:
-    """One call's step with inferred deeds, given the folder in which it started."""
-    found = _infer(step, folder, root)
-    return dataclasses.replace(step, deeds=tuple(found.deeds), unseen=tuple(sorted(found.unseen)))
 
 
 def infer_line(

@@ -27,7 +27,8 @@ LAUNCHERS = {
 }
 _MAY_LAUNCH = ("python", "pypy", *(name[0] for name in LAUNCHERS))
 _PYTHON = re.compile(r"(?:python|pypy)[\d.]*")
-_INTERPRETERS = frozenset({"sh", "bash", "zsh", "dash", "node", "ruby", "perl"})
+SHELLS = frozenset({"sh", "bash", "zsh", "dash"})
+_INTERPRETERS = SHELLS | {"node", "ruby", "perl"}
 _GIT_VALUES = frozenset({"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env"})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skill_tdd.data import Change, DeedKind
-from skill_tdd.deeds.launchers import launched as launched
+from skill_tdd.deeds.launchers import SHELLS, launched
 
 
 def _names(text: str) -> frozenset[str]:
@@ -17,7 +17,6 @@ BUILTINS = _names(
     ": [ alias break cd command continue echo eval exec exit export false kill popd printf pushd pwd read "
     "return set shift shopt source . test trap true type ulimit umask wait"
 )
-SHELLS = _names("sh bash zsh dash")
 _READERS = _names(
     "basename cat chmod cmp column comm cut date df diff dirname du egrep fgrep file find grep head id jq ln "
     "ls md5sum mkdir nl od ps readlink realpath rg rmdir sha256sum sleep sort stat tail tr tree uname uniq "

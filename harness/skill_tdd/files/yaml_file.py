@@ -36,7 +36,7 @@ def parse_yaml(text: str, path: Path) -> Document:
         cause = "the text holds a control character"
         raise InputError(cause, path=path, line=line, remedy="Remove it.") from None
     except (yaml.YAMLError, UnicodeError) as error:
-        raise InputError(f"not valid YAML: {error}", path=path, line=1, remedy="Mend it.") from None
+        raise InputError(f"not valid YAML: {error}", path=path, line=1, remedy="Fix it.") from None
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputError:

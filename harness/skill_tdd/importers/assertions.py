@@ -29,6 +29,10 @@ def answer(pattern: str, *, wanted: bool = True) -> Json:
     return {"answer": {"match" if wanted else "not-match": pattern}}
 
 
+def file_exists(path: str, *, wanted: bool) -> Json:
+    return {"file": {"path": path} | ({} if wanted else {"exists": False})}
+
+
 def any_of(words: Sequence[Any], *, ignore_case: bool) -> str:
     if not words or not all(isinstance(word, str | int | float) and str(word) for word in words):
         raise NoEquivalent("its value is not text")
@@ -61,7 +65,7 @@ def typed_checks(assertion: Json) -> list[Json]:
         end = r"\s*\Z" if kind == "equals" else ""
         return [answer(rf"\A\s*{any_of([value], ignore_case=False)}{end}", wanted=wanted)]
     if kind == "file-exists" and isinstance(path := assertion.get("path", value), str) and "*" not in path:
-        return [{"file": {"path": path} | ({} if wanted else {"exists": False})}]
+        return [file_exists(path, wanted=wanted)]
     if kind in (*_RUBRICS, *_JUDGED):
         texts = [""] if kind == "is-refusal" else as_list(value)
         if texts and all(isinstance(text, str) for text in texts):

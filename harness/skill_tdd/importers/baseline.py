@@ -20,8 +20,8 @@ _SENTENCE = re.compile(r"(?:[^.!?。\n]|[.!?](?![ \n]|\Z))+[.!?。]? *")
 
 
 def clear_baseline(draft: Draft, own: OwnFiles, found: Found) -> None:
-    def note(message: str) -> None:
-        found.notes.append(Note(draft.path, draft.line, message))
+    def note(message: str, line: int | None = None) -> None:
+        found.notes.append(Note(draft.path, line or draft.line, message))
 
     story = draft.data["situation"]
     source = draft.path.read_bytes()
@@ -46,13 +46,8 @@ def clear_baseline(draft: Draft, own: OwnFiles, found: Found) -> None:
     def cleared(sentence: re.Match[str]) -> str:
         rest = _without_skill(sentence[0], own.name)
         if rest != sentence[0]:
-            found.notes.append(
-                Note(
-                    draft.path,
-                    _line_of(sentence[0], source) or draft.line,
-                    f"RED must not know of the skill, so it is cut from: {one_line(sentence[0], 110)}",
-                )
-            )
+            message = f"RED must not know of the skill, so it is cut from: {one_line(sentence[0], 110)}"
+            note(message, _line_of(sentence[0], source))
         return rest
 
     story = re.sub(r"\n{3,}", "\n\n", _SENTENCE.sub(cleared, story)).strip()
@@ -70,7 +65,7 @@ def clear_baseline(draft: Draft, own: OwnFiles, found: Found) -> None:
     seen = "\n".join([draft.data["situation"], *draft.options])
     spelt = "[ -]".join(map(re.escape, own.name.split("-")))
     if not story:
-        draft.doubts.append(Note(draft.path, draft.line, "the prompt does nothing but call for the skill"))
+        draft.doubts.append(draft.note("the prompt does nothing but call for the skill"))
     elif word := re.search(rf"(?i)\b{spelt}\b", seen):
         note(f"the prompt says {word[0]!r}; reword it if that means the skill, which RED must not know of")
     elif _ANY_SKILL.search(seen):

@@ -22,7 +22,7 @@ from skill_tdd.importers.waza import is_waza, read_waza
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import SUFFIXES, TRIGGERS, build_scenario
 from skill_tdd.scenarios.triggers import trigger_file
-from skill_tdd.text import counted, one_line, unix_lines
+from skill_tdd.text import counted, one_line, unix_lines, unused_name
 
 _INLINE_BYTES = 20_000
 _SUITES = ("evals.json", "eval.yaml", "promptfooconfig.yaml", "promptfooconfig.yml")
@@ -87,10 +87,7 @@ def choose(draft: Draft, letter: str) -> None:
     """Make an option, by its letter in the source, the one that complies."""
     letters = list(LETTERS[: len(draft.options)])
     if (wanted := letter.strip(" ().").upper()) not in letters:
-        remedy = f"Give one of {', '.join(letters)}."
-        raise InputError(
-            f"this test has no option {letter!r}", path=draft.path, line=draft.line, remedy=remedy
-        )
+        raise draft.error(f"this test has no option {letter!r}", f"Give one of {', '.join(letters)}.")
     draft.complies = frozenset([letters.index(wanted)])
 
 
@@ -115,9 +112,7 @@ def apply_letters(found: Found, given: Sequence[str]) -> None:
         choose(draft, letter)
         if stated and not draft.complies <= stated:
             cause = f"the file's answer key says {LETTERS[min(stated)]}, and --complies says {letter}"
-            raise InputError(
-                cause, path=draft.path, line=draft.line, remedy="Drop the flag, or correct the key."
-            )
+            raise draft.error(cause, "Drop the flag, or correct the key.")
 
 
 def files_for(found: Found, folder: Path) -> dict[Path, bytes]:
@@ -125,10 +120,7 @@ def files_for(found: Found, folder: Path) -> dict[Path, bytes]:
     files: dict[Path, bytes] = {}
     names = {TRIGGERS}
     for draft in found.drafts:
-        name = stem = draft.name.strip("-") or "imported"
-        count = 1
-        while name in names:
-            name = f"{stem}-{(count := count + 1)}"
+        name = unused_name(draft.name.strip("-") or "imported", names)
         names.add(name)
         data = _scenario(draft, found)
         texts = {path: _as_text(content) for path, content in draft.files.items()}
@@ -146,7 +138,7 @@ def files_for(found: Found, folder: Path) -> dict[Path, bytes]:
         }
         content, there = dump_yaml(lists).encode("utf-8", "replace"), trigger_file(folder)
         if found.drafts and there and read_bytes(there) != content:
-            # Requests that come with scenarios do not hold those scenarios up.
+            # A different trigger set is there already, which must not stop the import of the scenarios.
             for key, requests in lists.items():
                 hint = f"{there.name} exists, so add this to {key!r} yourself"
                 found.notes += [Note(there, 1, f"{hint}: {one_line(request)}") for request in requests]
@@ -167,7 +159,7 @@ def _scenario(draft: Draft, found: Found) -> Json:
         if not data["rule"] and draft.complies:
             data["rule"] = draft.options[min(draft.complies)]
             message = "the test states no rule, so 'rule' repeats the complying option; sharpen it"
-            found.notes.append(Note(draft.path, draft.line, message))
+            found.notes.append(draft.note(message))
     return data
 
 
@@ -185,7 +177,7 @@ def _validate(draft: Draft, data: Json) -> None:
     try:
         written = parse_yaml(dump_yaml(data), draft.path).data
     except InputError as error:
-        raise InputError(error.cause, path=draft.path, line=draft.line, remedy=error.remedy) from None
+        raise draft.error(error.cause, error.remedy) from None
     build_scenario(Document(draft.path, written, lambda: {(): draft.line}))
 
 

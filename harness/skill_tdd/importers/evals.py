@@ -11,7 +11,6 @@ from skill_tdd.importers.found import (
     DONE,
     Draft,
     Found,
-    Note,
     as_list,
     first_key,
     flag_at,
@@ -52,25 +51,19 @@ def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
                 if isinstance(request, dict):
                     request = request.get(first_key(request, _PROMPTS))
                 found.add_trigger(document, (key, index), text_at(document, (key, index), request), should)
-        entries = [entry for key in lists for entry in _entries(document, (key,), data[key])]
+        entries = [entry for key in lists for entry in _entries((key,), data[key])]
     elif isinstance(data, dict):
         entries = [((), data)]
     elif data == [] or _holds_tests("", data):
-        entries = list(_entries(document, (), data))
+        entries = list(_entries((), data))
     else:
         raise not_read(document.path, "there is no list of tests with a 'prompt' or 'query'")
     folder = document.path.absolute().parent
+    folders = [folder, folder.parent, skill_folder]
     for number, (place, entry) in enumerate(entries, 1):
         if draft := _read_entry(document, place, entry, number, shared, found):
             for key in _FILES:
-                add_inputs(
-                    document,
-                    (*place, key),
-                    entry.get(key),
-                    draft,
-                    [folder, folder.parent, skill_folder],
-                    found,
-                )
+                add_inputs(document, (*place, key), entry.get(key), draft, folders, found)
             found.drafts.append(draft)
     return found
 
@@ -80,7 +73,7 @@ def _holds_tests(key: str, value: Any) -> bool:
     return (key in _LISTS and not value) or any(isinstance(i, dict) and i.keys() & _PROMPTS for i in items)
 
 
-def _entries(document: Document, place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+def _entries(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
     if isinstance(value, dict):
         for name, entry in value.items():
             yield (*place, name), {"name": name} | entry if isinstance(entry, dict) else entry
@@ -130,7 +123,5 @@ def _read_entry(
             for each in entry
             if each not in (*used, *_LABELS) and isinstance(entry[each], list | dict) and entry[each]
         ]:
-            draft.doubts.append(
-                Note(draft.path, draft.line, f"{unknown[0]!r} may hold the criteria, but is left out")
-            )
+            draft.doubts.append(draft.note(f"{unknown[0]!r} may hold the criteria, but is left out"))
     return draft

@@ -37,7 +37,7 @@ class Draft:
     path: Path
     line: int
     data: Json
-    """The scenario's keys, but for the workspace and which options comply."""
+    """The scenario's keys, except the workspace and which options comply."""
     files: dict[str, bytes] = field(default_factory=dict)
     complies: frozenset[int] = frozenset()
     doubts: list[Note] = field(default_factory=list)
@@ -50,6 +50,12 @@ class Draft:
     @property
     def needs_key(self) -> bool:
         return bool(self.options) and not self.complies
+
+    def note(self, message: str) -> Note:
+        return Note(self.path, self.line, message)
+
+    def error(self, cause: str, remedy: str) -> InputError:
+        return InputError(cause, path=self.path, line=self.line, remedy=remedy)
 
 
 @dataclass

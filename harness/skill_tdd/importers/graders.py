@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from skill_tdd.data import Json
-from skill_tdd.importers.assertions import NoEquivalent, regex
+from skill_tdd.importers.assertions import NoEquivalent, file_exists, regex
 from skill_tdd.scenarios.model import ALL_TOOLS
 
 # Their patterns meet a call's input as JSON; ours meet its command or path.
@@ -112,7 +112,7 @@ def _file_exists(grader: Json, converted: Converted) -> Json:
     path, exists = _text(grader, "path"), str(grader.get("exists")).lower() not in ("false", "no")
     converted.tools.append("Write")
     if "*" not in path:
-        return {"file": {"path": path} | ({} if exists else {"exists": False})}
+        return file_exists(path, wanted=exists)
     wild = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
     pattern = "".join(wild.get(part) or re.escape(part) for part in re.split(r"(\*\*/?|\*)", path))
     return {"called" if exists else "never": {"changes": f"^{pattern}$"}}

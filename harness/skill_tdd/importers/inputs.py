@@ -65,29 +65,17 @@ def add_inputs(
 
 
 def give_tools(draft: Draft, skill_has_scripts: bool, found: Found) -> None:
-    """For a format that does not list tools. Bash needs a sandbox, so it is given only on a sign."""
+    """For a format that does not list tools. Bash needs a sandbox, so only a test that needs it gets it."""
     if draft.options or "tools" in draft.data:
         return
     checks = draft.data["checks"]
     text = f"{draft.data['rule']}\n{draft.data['situation']}\n{checks}"
     if skill_has_scripts or _RUNS_PROGRAMS.search(text):
         draft.data["tools"] = list(ALL_TOOLS)
-    elif (
-        draft.files or _USES_FILES.search(text) or any(check.keys() - {"judge", "answer"} for check in checks)
-    ):
+        return
+    if draft.files or _USES_FILES.search(text) or any(check.keys() - {"judge", "answer"} for check in checks):
         draft.data["tools"] = [tool for tool in ALL_TOOLS if tool != "Bash"]
-        found.notes.append(
-            Note(
-                draft.path,
-                1,
-                "a test that seems to run no program gets no Bash; add it to 'tools' if it must",
-            )
-        )
+        message = "a test that seems to run no program gets no Bash; add it to 'tools' if it must"
     else:
-        found.notes.append(
-            Note(
-                draft.path,
-                1,
-                "a test that names no file or program gets no tools; add 'tools' if it must act",
-            )
-        )
+        message = "a test that names no file or program gets no tools; add 'tools' if it must act"
+    found.notes.append(Note(draft.path, 1, message))

@@ -137,9 +137,7 @@ def _graders(folder: Path, listed: _Value | None, found: Found) -> Iterator[_Val
         if not (grader := mapping_at(document, (), document.data)):
             found.note(document, (), "this file has no frontmatter, so it is not a grader")
             continue
-        key = (
-            "pattern" if grader.get("type") == "regex" else "criteria" if grader.get("type") == "llm" else ""
-        )
+        key = {"regex": "pattern", "llm": "criteria"}.get(str(grader.get("type")))
         yield _Value(document, (), ({key: body} if key else {}) | grader)
 
 
@@ -188,11 +186,8 @@ def _setup(folder: Path, script: _Value, files: dict[str, bytes], found: Found) 
     """The scaffold script as a `setup`. One that uses files beside it gets them, for as long as it runs."""
     name = os.path.normpath(script.value.strip())
     if name not in (read_input(name, [folder]) or ()):
-        found.note(
-            script.document,
-            script.place,
-            f"the scaffold_script {name!r} is not in the case's folder, so there is no 'setup'",
-        )
+        message = f"the scaffold_script {name!r} is not in the case's folder, so there is no 'setup'"
+        found.note(script.document, script.place, message)
         return ""
     text = read_text(folder / name)
     found.note(

@@ -8,7 +8,7 @@ from typing import Any
 
 from skill_tdd.data import Json
 from skill_tdd.files.document import Document, Place
-from skill_tdd.importers.assertions import NoEquivalent, answer, any_of, regex
+from skill_tdd.importers.assertions import NoEquivalent, answer, any_of, file_exists, regex
 from skill_tdd.importers.found import (
     DONE,
     Draft,
@@ -87,12 +87,8 @@ def _graders(document: Document) -> Iterator[tuple[Document, Place, Json]]:
         place = ("graders", index)
         grader = mapping_at(document, place, grader)
         own = {key: grader[key] for key in ("assertions", "rubric") if key in grader}
-        yield (
-            document,
-            place,
-            own | mapping_at(document, (*place, "config"), grader.get("config"))
-            or {str(grader.get("type")): "?"},
-        )
+        config = own | mapping_at(document, (*place, "config"), grader.get("config"))
+        yield document, place, config or {str(grader.get("type")): "?"}
 
 
 def _read_task(
@@ -138,9 +134,8 @@ def _read_task(
     rule = str(task.get("description") or DONE).strip()
     data = {"kind": "task", "rule": rule, "situation": prompt, "checks": checks}
     draft = Draft(slug(str(task.get("id") or document.path.stem)), document.path, 1, data)
-    if (
-        own_folder := os.path.normpath(str(task.get("context_dir") or "."))
-    ) != "." and not own_folder.startswith(("..", "/")):
+    own_folder = os.path.normpath(str(task.get("context_dir") or "."))
+    if own_folder != "." and not own_folder.startswith(("..", "/")):
         folders = [folders[-1] / own_folder, *folders]
     add_inputs(document, ("inputs", "files"), inputs.get("files"), draft, folders, found)
     found.drafts.append(draft)
@@ -157,9 +152,7 @@ def grader_checks(key: str, value: Any, config: Json) -> Iterator[Json]:
     elif key in _PATTERNS:
         yield from (answer(regex(pattern), wanted=_PATTERNS[key]) for pattern in items)
     elif key in ("must_exist", "must_not_exist"):
-        yield from (
-            {"file": {"path": path} | ({} if key == "must_exist" else {"exists": False})} for path in items
-        )
+        yield from (file_exists(path, wanted=key == "must_exist") for path in items)
     elif key == "content_patterns" and all(isinstance(item, dict) for item in items):
         for item in items:
             for name, wanted in _PATTERNS.items():

@@ -64,7 +64,7 @@ def _links(text: str) -> Iterator[str]:
 
 
 def _code_paths(line: str, folder: str) -> Iterator[str]:
-    """A path in backticks may be in the user's project, so it counts only with a sign that it is ours."""
+    """A path in backticks may be in the user's project, so it counts only if the skill has its folder."""
     for span in CODE_SPAN.finditer(line):
         path = _CODE_PATH.fullmatch(span[2])
         if not path or _NOT_A_FILE.search(path[0]):

@@ -108,7 +108,7 @@ class _Reader:
             calls[name] = calls_of(event, call["function_name"], {**(call.get("arguments") or {})})
             own = [result for result in results if result.get("source_call_id") == name]
             for each in calls[name]:
-                _settle(each, own or [r for r in results if not r.get("source_call_id")], step, call)
+                _add_result(each, own or [r for r in results if not r.get("source_call_id")], step, call)
             events += calls[name]
         for result in results:
             for ref in _dicts(result.get("subagent_trajectory_ref")):
@@ -119,7 +119,7 @@ class _Reader:
                         each.deeds = ()
 
 
-def _settle(event: Event, results: list[Json], step: Json, call: Json) -> None:
+def _add_result(event: Event, results: list[Json], step: Json, call: Json) -> None:
     """The format has no exit status, so most are unknown."""
     if results:
         event.exit_code, event.text = stated_result(text_of([result.get("content") for result in results]))

@@ -197,10 +197,8 @@ class _Reader:
         completed = script.text.startswith("Script completed")
         script.ran = True
         if self.script_was_logged:
-            whole = completed and set(re.findall(r"\btools\.(\w+)", source)) <= {
-                "exec_command",
-                "apply_patch",
-            }
+            tools = set(re.findall(r"\btools\.(\w+)", source))
+            whole = completed and tools <= {"exec_command", "apply_patch"}
         else:
             for line, folder, reached in commands:
                 inner = self._inside(script, script.id, posix(folder))

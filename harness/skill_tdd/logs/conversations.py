@@ -39,9 +39,11 @@ def conversations(heads: Sequence[Head]) -> Iterator[Log | Copy | InputError]:
             for name in sorted(name for name in log.ids if name in families):
                 family += families.pop(name)
             if len(family) > 1:
-                prints = [event.fingerprint for event in log.events]
-                log.inherited = next((i for i, each in enumerate(prints) if each not in seen), len(prints))
-                seen.update(prints)
+                fingerprints = [event.fingerprint for event in log.events]
+                log.inherited = next(
+                    (i for i, each in enumerate(fingerprints) if each not in seen), len(fingerprints)
+                )
+                seen.update(fingerprints)
             yield Copy(head.path) if log.inherited and all(e.kind == "user" for e in log.own) else log
 
 

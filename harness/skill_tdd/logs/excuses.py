@@ -1,4 +1,4 @@
-"""What an agent said around a step, in its own words. No model reads a log, so this goes by place."""
+"""What an agent said around a step, in its own words. No model reads a log, so this goes by position."""
 
 import itertools
 import re
@@ -12,7 +12,7 @@ _WORD = re.compile(r"[a-z]{4,}")
 
 
 def excuse_at(events: Sequence[Event], step: int, topic: str) -> str | None:
-    """The words of the step's own reply. Failing those, near ones in its turn, on `topic` if any are."""
+    """From the step's own reply, or else from nearby in its turn, preferring words about `topic`."""
     event = events[step]
     if event.kind == "say":
         return _passage(event.text, topic, last=False)

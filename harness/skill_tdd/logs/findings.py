@@ -53,7 +53,7 @@ def finding(rule: Rule, log: Log, transcript: Transcript, start: int) -> Finding
     violations, doubts, applied = [], [], False
     for number, check in enumerate(rule.checks):
         found = _decide(check, log, transcript, start)
-        # A pass says nothing if the anchor never came, and a fork does not answer for its parent's anchor.
+        # A pass counts only if the rule's occasion came, and in a forked log only if it came after the fork.
         anchor = rule.only_if or _anchor(check)
         if anchor and (start or not isinstance(found, Miss)):
             met = _evaluate(anchor, transcript, start)
@@ -109,7 +109,7 @@ def _evaluate(check: Check, transcript: Transcript, start: int) -> Miss | Undeci
 
 
 def _anchor(check: Check) -> Check | None:
-    """A check that fails just when a `before` or an `after` has something to say."""
+    """A check that fails exactly when the occasion of a `before` or an `after` came."""
     if isinstance(check, Before | After):
         return Never(never=check.before.first if isinstance(check, Before) else check.after.last)
     return None

@@ -75,10 +75,10 @@ def _done(event: Event, root: str, is_idle: Callable[[str], bool]) -> Done:
         folder = posixpath.join(root, event.folder)
         found = infer_line(line, event.exit_code, event.text, folder, root)
         # Taken from the top, every absolute path that the line changes is a deed.
-        if root == _UNKNOWN_ROOT and len(infer_line(line, event.exit_code, event.text, "/", "/").deeds) > len(
-            found.deeds
-        ):
-            found.unseen.add("change")
+        if root == _UNKNOWN_ROOT:
+            from_the_top = infer_line(line, event.exit_code, event.text, "/", "/")
+            if len(from_the_top.deeds) > len(found.deeds):
+                found.unseen.add("change")
     elif event.tool in ("Write", "Edit"):
         found = _edited(event, root)
     else:

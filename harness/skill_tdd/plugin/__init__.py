@@ -19,7 +19,8 @@ def _number(kind: type[int] | type[float], least: float, most: float = 1e9) -> C
         except ValueError:
             pass
         bounds = f"{least:g} or more" if most == 1e9 else f"from {least:g} to {most:g}"
-        raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number, {bounds}")
+        noun = "whole number" if kind is int else "number"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {noun}, {bounds}")
 
     return parse
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from skill_tdd.errors import InputError
-from skill_tdd.files.document import MAX_DEPTH
 from skill_tdd.files.yaml_file import parse_yaml
 
 MAX_CHARACTERS = 100_000
@@ -69,19 +68,12 @@ def read_frontmatter(text: str, path: Path) -> Frontmatter:
             remedy = "Write each as `key: value`, with a space after the colon."
             raise document.error((), "the frontmatter is not keys and values", remedy)
     except InputError as error:
-        _refuse_past_limit(error)
+        if "the limit of" in error.cause:
+            raise
         data, lines = _lenient(source, above, path)
         return Frontmatter(data, lines, above, end, error)
     data = document.data or {}
     return Frontmatter(data, {key: document.line(key) for key in data}, above, end)
-
-
-def _refuse_past_limit(error: InputError) -> None:
-    if "the limit of" in error.cause:
-        raise error
-    if "nesting depth" in error.cause:  # The C parser's own limit, which it can reach before ours.
-        cause = f"nested deeper than the limit of {MAX_DEPTH} levels"
-        raise InputError(cause, path=error.path, line=error.line, remedy="Flatten it.")
 
 
 def _lenient(source: str, above: int, path: Path) -> tuple[dict[str, Any], dict[str, int]]:

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from skill_tdd.files.document import Fault
 
 
-class _Open(BaseModel):
+class OpenModel(BaseModel):
     """Claude Code's formats grow, so a key that we do not know is dropped and is no error."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -19,7 +19,7 @@ def _runnable(kind: str) -> str:
     return kind
 
 
-class Hook(_Open):
+class Hook(OpenModel):
     type: Annotated[str, AfterValidator(_runnable)] = "command"
     command: str = ""
     args: tuple[str, ...] | None = None
@@ -37,11 +37,11 @@ class Hook(_Open):
         return self
 
 
-class Group(_Open):
+class Group(OpenModel):
     matcher: str | None = None
     hooks: tuple[Hook, ...]
 
 
-class Hooks(_Open):
+class Hooks(OpenModel):
     hooks: dict[str, tuple[Group, ...]] = Field(default_factory=dict)
     """By the name of the event."""

@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from skill_tdd.errors import InputError
 from skill_tdd.files.document import Document, Place
 from skill_tdd.files.json_file import load_json
 from skill_tdd.skills.document import SkillDocument, parse_skill
-from skill_tdd.skills.hooks import Group, Hooks
+from skill_tdd.skills.hooks import Group, Hooks, OpenModel
 
 MANIFEST = ".claude-plugin/plugin.json"
 HOOKS = "hooks/hooks.json"
@@ -21,9 +21,7 @@ HOOKS = "hooks/hooks.json"
 Kind = Literal["skills", "commands", "agents"]
 
 
-class Manifest(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+class Manifest(OpenModel):
     name: str = Field(pattern=r"^[\w.-]+$")
     skills: str | list[str] | None = None
     commands: str | list[str] | None = None

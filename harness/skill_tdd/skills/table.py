@@ -10,14 +10,13 @@ from skill_tdd.skills.inert import plain
 from skill_tdd.skills.outline import Fence, Outline
 from skill_tdd.skills.rows import Row, Table, unwrapped
 from skill_tdd.skills.section import Section, find_section
-from skill_tdd.text import one_line
+from skill_tdd.text import lines_with_ends, one_line
 
 __all__ = ["Row", "add_rows", "excuse_key", "read_rows", "render_table", "same_excuse", "set_counter"]
 
 HEADING = "## Common Rationalisations"
 HEADER = ("| Excuse | Reality |", "|---|---|")
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MARKS = re.compile("[\"'“”„‘’«»「」『』`*]")
 
 
@@ -68,7 +67,7 @@ def set_counter(text: str, row: Row, counter: str, path: Path) -> str:
     if row.counter == one_line(counter):
         return text
     _refuse_in_code(outline, row.line - 1, path)
-    lines = _LINE.findall(text)
+    lines = lines_with_ends(text)
     last = lines[row.end_line - 1]
     lines[row.line - 1 : row.end_line] = [block.with_counter(row, counter) + _ending(last)]
     expected = [(r.excuse, one_line(counter) if r == row else r.counter) for r in _rows(section)]
@@ -97,7 +96,7 @@ def _add(text: str, excuse: str, counter: str, path: Path) -> str:
     key = excuse_key(excuse)
     if any(excuse_key(row.excuse) == key for row in old):
         return text
-    lines = _LINE.findall(text)
+    lines = lines_with_ends(text)
     if section.blocks:
         at, new = section.blocks[0].end, section.blocks[0].new_lines(excuse, counter)
     else:

@@ -6,12 +6,10 @@ from collections.abc import Collection
 from skill_tdd.providers.protocol import Reply
 from skill_tdd.skills.document import SkillDocument
 from skill_tdd.skills.plugin import Plugin
+from skill_tdd.text import words
 
 # A run of this many words is a quotation. So is a whole line or sentence of at least the lesser number.
 RUN, LEAST = 8, 4
-
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
 def trace_in(reply: Reply, plugin: Plugin, skill: SkillDocument, *, body_only: bool) -> str | None:
@@ -26,22 +24,22 @@ def trace_of(
     skill: SkillDocument, others: Collection[SkillDocument], injected: str, *, body_only: bool = False
 ) -> str | None:
     """The first words of the skill that are there. Its name is no trace, since other skills refer to it."""
-    found = _words(injected)
+    found = _spaced(injected)
     phrases = _phrases(skill.body if body_only else f"{skill.description or ''}\n{skill.body}")
     present = [phrase for phrase in phrases if f" {phrase} " in found]
     if len(present) > len(phrases) / 2:
         return present[0]
     # The skills of one plugin share stock phrases.
-    shared = " ".join(_words(other.text) for other in others) if present else ""
+    shared = " ".join(_spaced(other.text) for other in others) if present else ""
     return next((phrase for phrase in present if f" {phrase} " not in shared), None)
 
 
 def _phrases(text: str) -> list[str]:
-    words = _words(text).split()
-    sentences = (_words(each).strip() for each in re.split(r"\n|(?<=[.!?])\s", text))
+    every = words(text)
+    sentences = (_spaced(each).strip() for each in re.split(r"\n|(?<=[.!?])\s", text))
     short = [each for each in sentences if LEAST <= len(each.split()) < RUN]
-    return [*(" ".join(words[at : at + RUN]) for at in range(len(words) - RUN + 1)), *short]
+    return [*(" ".join(every[at : at + RUN]) for at in range(len(every) - RUN + 1)), *short]
 
 
-def _words(text: str) -> str:
-    return f" {' '.join(_WORD.findall(text.casefold()))} "
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "

@@ -21,12 +21,10 @@ def experiment_path(skill: Skill, name: str) -> Path:
     return skill.reports_dir / f"{skill.name}.{name}.json"
 
 
-def save_experiment(skill: Skill, name: str, data: Json) -> Path:
-    """`texts` in the data lists the bodies that it speaks of, by `text_id`; by default, the present one."""
-    path = experiment_path(skill, name)
-    saved = {"format": FORMAT} | data | {"texts": data.get("texts", [_present(skill)])}
-    write_atomic(path, json.dumps(saved, indent=2) + "\n", durable=False)
-    return path
+def save_experiment(skill: Skill, name: str, data: Json) -> None:
+    """`data["texts"]` has the `text_id` of each body that was measured; by default, the current one."""
+    saved = {"format": FORMAT} | data | {"texts": data.get("texts", [_current_text_id(skill)])}
+    write_atomic(experiment_path(skill, name), json.dumps(saved, indent=2) + "\n", durable=False)
 
 
 def load_experiments(skill: Skill) -> dict[str, Json]:
@@ -43,10 +41,10 @@ def load_experiments(skill: Skill) -> dict[str, Json]:
         if version > FORMAT:
             raise newer_format(path, "experiment", version, FORMAT)
         texts = data.get("texts")
-        outdated = isinstance(texts, list) and texts and _present(skill) not in texts
+        outdated = isinstance(texts, list) and texts and _current_text_id(skill) not in texts
         found[name] = data | {"outdated": True} if outdated else data
     return found
 
 
-def _present(skill: Skill) -> str:
+def _current_text_id(skill: Skill) -> str:
     return text_id(skill.document.body if skill.document else "")

@@ -1,13 +1,12 @@
 """Excuses from violating trials into the ledger, and the commonest into the table."""
 
-import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skill_tdd.errors import InputError, shown, suggest
-from skill_tdd.files.disk import Decoded, decode, read_bytes, write_atomic
-from skill_tdd.files.locks import file_lock
+from skill_tdd.errors import InputError, suggest
+from skill_tdd.files.disk import Decoded
+from skill_tdd.files.edit import Edit, as_saved
 from skill_tdd.gate.excuses import WITH_SKILL, Traced
 from skill_tdd.grading.grouping import similar
 from skill_tdd.ledger import Entry, load_ledger, render_ledger
@@ -15,33 +14,11 @@ from skill_tdd.project import Skill
 from skill_tdd.results import Excuse
 from skill_tdd.running.engine import Engine
 from skill_tdd.skills.table import add_rows, read_rows, same_excuse, set_counter
-from skill_tdd.text import one_line, unix_lines
+from skill_tdd.text import one_line
 from skill_tdd.trials.plan import plan_skill
 from skill_tdd.trials.subject import subject_document
 from skill_tdd.workflows.harvest_rows import first_counter, stands_alone
 from skill_tdd.workflows.run import traced_excuses
-
-
-@dataclass(frozen=True)
-class Edit:
-    path: Path
-    old: Decoded
-    new: str
-
-    def diff(self) -> str:
-        before, after = (unix_lines(text).splitlines() for text in (self.old.text, self.new))
-        return "\n".join(difflib.unified_diff(before, after, shown(self.path), shown(self.path), lineterm=""))
-
-    def write(self) -> None:
-        with file_lock(self.path):
-            if as_saved(self.path).text != self.old.text:
-                cause = "it was changed while this command ran, so the edits were not written"
-                raise InputError(cause, path=self.path, remedy="Run the command again.")
-            write_atomic(self.path, self.old.encode(self.new))
-
-
-def as_saved(path: Path) -> Decoded:
-    return decode(read_bytes(path), path) if path.exists() else Decoded("")
 
 
 @dataclass(frozen=True)
@@ -76,17 +53,21 @@ def harvest(skill: Skill, agents: Sequence[str] = (), decisions: Decisions | Non
         raise InputError(
             f"{skill.name} has no current recordings", remedy=f"Record the baseline first: {command}"
         )
-    work = _Work(skill, traced)
-    work.apply(decisions or Decisions())
+    harvester = _Harvester(skill, traced)
+    harvester.apply(decisions or Decisions())
     for scenario in skill.scenarios:
-        work.choose(scenario.name, first_counter(scenario), plan.agents)
-    result = work.finish()
+        harvester.choose(scenario.name, first_counter(scenario), plan.agents)
+    result = harvester.finish()
     if silent := sum(trial.outcome == "violated" and not trial.rationalisations for trial in trials):
         result.notes.append(f"{silent} of the violating trials gave no reason.")
     return result
 
 
-class _Work:
+def ledger_edit(path: Path, entries: list[Entry]) -> Edit:
+    return Edit(path, Decoded(as_saved(path).text), render_ledger(entries, path))
+
+
+class _Harvester:
     def __init__(self, skill: Skill, traced: list[Traced]) -> None:
         self.skill, self.traced = skill, traced
         self.entries = [each.entry for each in traced]
@@ -147,8 +128,8 @@ class _Work:
         index = (clear or commonest_first)[0]
         entry, number = self.entries[index], index + 1
         command = f"skill-tdd harvest {self.skill.name} --write"
-        if twin := next((row for row in self._table(entry) if similar(row, entry.quote)), None):
-            self._set(index, row=twin)
+        if alike := next((row for row in self._table(entry) if similar(row, entry.quote)), None):
+            self._set(index, row=alike)
         elif not clear:
             self.notes.append(
                 f"Excuse {number} makes no sense without the scenario's options, so it gets no row. "
@@ -161,8 +142,8 @@ class _Work:
             )
         else:
             pending = [e.row or e.quote for e in self.entries if e.counter and e.scenario != entry.scenario]
-            twin = next((row for row in pending if similar(row, entry.quote)), None)
-            self._set(index, row=twin or one_line(entry.quote), counter=counter)
+            alike = next((row for row in pending if similar(row, entry.quote)), None)
+            self._set(index, row=alike or one_line(entry.quote), counter=counter)
 
     def finish(self) -> Harvest:
         result = Harvest(notes=list(dict.fromkeys(self.notes)))
@@ -189,9 +170,7 @@ class _Work:
         ledger = self.skill.ledger_path
         if tuple(self.entries) != load_ledger(ledger).entries:
             # Last, so that a crash between the writes leaves a counter in both places, not in neither.
-            result.edits.append(
-                Edit(ledger, Decoded(as_saved(ledger).text), render_ledger(self.entries, ledger))
-            )
+            result.edits.append(ledger_edit(ledger, self.entries))
         return result
 
     def _write_row(self, path: Path, excuse: str, counter: str, *, reword: bool) -> None:

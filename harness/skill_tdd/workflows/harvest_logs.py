@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from skill_tdd.files.disk import Decoded
+from skill_tdd.files.edit import Edit
 from skill_tdd.grading.grouping import similar
-from skill_tdd.ledger import Entry, FieldEvidence, load_ledger, render_ledger
+from skill_tdd.ledger import Entry, FieldEvidence, load_ledger
 from skill_tdd.logs.findings import Violation
 from skill_tdd.project import Skill
-from skill_tdd.workflows.harvest import Edit, as_saved
+from skill_tdd.workflows.harvest import ledger_edit
 from skill_tdd.workflows.scan import Scan, Scanned, privacy_for, required_rules, scan
 
 
@@ -31,13 +31,12 @@ def harvest_logs(skill: Skill, paths: Sequence[Path]) -> FieldHarvest:
             if violation.excuse and (evidence := _evidence(skill, log, violation)).id not in known:
                 known.add(evidence.id)
                 _add(entries, violation.rule, evidence)
-    path = skill.ledger_path
-    edit = Edit(path, Decoded(as_saved(path).text), render_ledger(entries, path))
-    return FieldHarvest(found, entries, None if tuple(entries) == old else edit)
+    edit = None if tuple(entries) == old else ledger_edit(skill.ledger_path, entries)
+    return FieldHarvest(found, entries, edit)
 
 
 def _evidence(skill: Skill, log: Scanned, violation: Violation) -> FieldEvidence:
-    # Not of the file's name, so that another copy of the conversation adds nothing.
+    # The id leaves out the file's name, so that another copy of the conversation adds nothing.
     source = ascii((violation.rule, log.started, violation.step, violation.excuse))
     texts = {"quote": violation.excuse, "agent": log.agent, "model": log.model, "log": log.path.name}
     return FieldEvidence(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from skill_tdd.data import CommandResult, Deed
-from skill_tdd.deeds.programs import launched
+from skill_tdd.deeds.launchers import launched
 from skill_tdd.deeds.shell import SimpleCommand
 from skill_tdd.deeds.words import assignments_length, words_of
 from skill_tdd.errors import CallFailed

@@ -33,7 +33,7 @@ def is_promptfoo(data: Any) -> bool:
 class Promptfoo:
     def __init__(self, document: Document, own: OwnFiles) -> None:
         self.document, self.own, self.found = document, own, Found()
-        self.routes = False
+        self.picks_a_skill = False
         self.folder = document.path.parent
         self.config: Json = document.data if isinstance(document.data, dict) else {}
 
@@ -44,11 +44,8 @@ class Promptfoo:
         default = next(
             (t for _, _, t in self._tests(document, ("defaultTest",), config.get("defaultTest"))), {}
         )
-        tests = list(
-            self._tests(
-                document, ("tests",) if config else (), config.get("tests") if config else document.data
-            )
-        )
+        listed = config.get("tests") if config else document.data
+        tests = list(self._tests(document, ("tests",) if config else (), listed))
         for index, scenario in enumerate(as_list(config.get("scenarios"))):
             place: Place = ("scenarios", index)
             group = mapping_at(document, place, scenario)
@@ -58,7 +55,7 @@ class Promptfoo:
                     for d, p, t in self._tests(document, (*place, "tests"), group.get("tests"))
                 ]
         # In a suite that asks which skill a request goes to, each answer is a skill's name.
-        self.routes = any(
+        self.picks_a_skill = any(
             self._names_skill(item) for _, _, test in tests for item in as_list(test.get("assert"))
         )
         templates = list(self._templates())
@@ -70,10 +67,8 @@ class Promptfoo:
         return self.found
 
     def _names_skill(self, assertion: Any) -> bool:
-        return isinstance(assertion, dict) and (assertion.get("type"), assertion.get("value")) == (
-            "equals",
-            self.own.name,
-        )
+        is_equals = isinstance(assertion, dict) and assertion.get("type") == "equals"
+        return is_equals and assertion.get("value") == self.own.name
 
     def _paths(self, reference: str) -> list[Path]:
         """The files that a `file://` reference names. It may come from anyone, so it stays in its folder."""
@@ -202,7 +197,7 @@ class Promptfoo:
                     raise NoEquivalent("it has a transform, or need not pass")
                 if kind == "assert-set":
                     yield from self._checks(source, place, item.get("assert"), variables, prompt)
-                elif kind == "equals" and self.routes:
+                elif kind == "equals" and self.picks_a_skill:
                     self.found.add_trigger(source, place, prompt, self._names_skill(item))
                 elif kind in ("skill-used", "not-skill-used"):
                     if not re.search(

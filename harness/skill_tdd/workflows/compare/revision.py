@@ -34,8 +34,8 @@ def skill_at(skill: Skill, revision: str) -> Iterator[Skill]:
         except InputError as error:
             if str(folder) not in str(error) and error.path is not None:
                 raise
-            told = str(error).replace(f"{folder}{os.sep}", "")
-            raise InputError(f"at {revision}: {told}") from None
+            message = str(error).replace(f"{folder}{os.sep}", "")
+            raise InputError(f"at {revision}: {message}") from None
 
 
 def _load(tree: "_Tree", root: Path, name: str) -> Skill:
@@ -108,10 +108,8 @@ class _Tree:
         for start in range(0, len(paths), _BATCH):
             batch = paths[start : start + _BATCH]
             names = "".join(f"{blobs[path]}\n" for path in batch).encode()
-            data, at = (
-                _git(self.top, "cat-file", "--batch", given=names, fault="git cannot read the files"),
-                0,
-            )
+            data = _git(self.top, "cat-file", "--batch", given=names, fault="git cannot read the files")
+            at = 0
             for path in batch:
                 end = data.index(b"\n", at)
                 size = data[at:end].split()[-1]

@@ -38,13 +38,13 @@ class Candidate:
         return f"{words}: {self.description} {', '.join(self.capabilities)}".strip()
 
 
-class _Open(Model):
+class _OpenModel(Model):
     """Registries are other tools' files, and hold much that we have no use for."""
 
     model_config = ConfigDict(extra="ignore")
 
 
-class _Entry(_Open):
+class _Entry(_OpenModel):
     name: Text
     description: str | None = None
     capabilities: tuple[str, ...] | None = None
@@ -54,13 +54,13 @@ class _Entry(_Open):
 _Entries = tuple[Annotated[_Entry, BeforeValidator(lambda v: {"name": v} if isinstance(v, str) else v)], ...]
 
 
-class _Plugin(_Open):
+class _Plugin(_OpenModel):
     name: str | None = None
     skills: _Entries | None = None
     installed: bool | None = None
 
 
-class _Registry(_Open):
+class _Registry(_OpenModel):
     plugins: tuple[_Plugin, ...] | None = None
     skills: _Entries | None = None
 

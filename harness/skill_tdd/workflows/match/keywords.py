@@ -7,6 +7,8 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 
+from skill_tdd.text import words
+
 _K1 = 1.2
 # docs/match.md gives the measurements behind this.
 _BODY_WEIGHT = 0.1
@@ -18,13 +20,11 @@ _STOP_WORDS = frozenset(
     you your""".split()  # noqa: SIM905
 )
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ations?|ions?|ments?|ing|ers?|ed|es|ly|(?<!s)s|e)$")
-# Chinese and Japanese put no spaces between words, so each character counts as one.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
 def terms(text: str) -> list[str]:
-    words = _WORD.findall(text.casefold().replace("this skill", ""))
-    return [_stem(word) for word in words if word not in _STOP_WORDS]
+    found = words(text.casefold().replace("this skill", ""))
+    return [_stem(word) for word in found if word not in _STOP_WORDS]
 
 
 @functools.cache
@@ -54,7 +54,7 @@ def _counts(texts: Sequence[str], weight: float, b: float) -> list[dict[str, flo
 def _scores(query: set[str], skills: Sequence[dict[str, float]]) -> list[float]:
     weights = {}
     for term in sorted(query):
-        # Most words occur in some long body, so a skill counts as a holder only as far as it dwells on one.
+        # Most words occur in some long body, so a skill counts as having one in proportion to its weight.
         holders = min(len(skills), max(1, 2 * sum(skill.get(term, 0) for skill in skills)))
         weights[term] = math.log(1 + (len(skills) - holders + 0.5) / (holders + 0.5))
     most = sum(weights.values()) or 1

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from skill_tdd.text import slug, unused_name
 from skill_tdd.workflows.match.assessment import Assessment, Fit, Goal, ScoreKind
 from skill_tdd.workflows.match.requirement import Answer
-from skill_tdd.workflows.naming import slug, unused
 
 # Each kind of score has its own scale. docs/match.md gives the measurements behind the floors.
 FLOORS: dict[ScoreKind, float] = {"confidence": 0.6, "similarity": 0.25, "keyword": 0.2}
@@ -44,8 +44,8 @@ def make_plan(assessment: Assessment, answers: Sequence[Answer], warnings: list[
     for fits in by_skill.values():
         mission = " ".join(dict.fromkeys(fit.mission for fit in fits))
         fits.sort(key=lambda fit: -fit.score)
-        name = unused(fits[0].step or slug(fits[0].candidate.name) or "step", steps)
-        provides = unused(
+        name = unused_name(fits[0].step or slug(fits[0].candidate.name) or "step", steps)
+        provides = unused_name(
             goals[fits[0].goal].provides or f"{name}-result", [s.provides for s in steps.values()]
         )
         steps[name] = Step(name, fits, provides, mission=mission)

@@ -7,11 +7,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from skill_tdd.errors import SkillTddError
-from skill_tdd.text import one_line
+from skill_tdd.text import one_line, slug
 from skill_tdd.workflows.match.assessment import Assessment, Fit, Goal
 from skill_tdd.workflows.match.catalogue import Candidate
 from skill_tdd.workflows.match.requirement import Requirement
-from skill_tdd.workflows.naming import slug
 
 # This wording, and the reply's schema, are part of every recording: a change makes them all stale.
 PROMPT = """\

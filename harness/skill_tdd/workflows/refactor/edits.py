@@ -9,12 +9,11 @@ from skill_tdd.errors import InputError
 from skill_tdd.skills.inert import inert
 from skill_tdd.skills.outline import LIST_ITEM, Heading, Outline
 from skill_tdd.skills.table import add_rows
+from skill_tdd.text import line_ending, lines_with_ends
 
 Kind = Literal["row", "negation", "red flag", "move"]
 
 RED_FLAGS = "## Red Flags"
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,11 @@ class Change:
                 new = add_rows(start, [(self.excuse, self.text)], path)
             else:
                 page = _Page(start)
-                edit = {"negation": page.negated, "red flag": page.flagged, "move": page.moved}[self.kind]
+                edit = {
+                    "negation": page.add_negation,
+                    "red flag": page.add_red_flag,
+                    "move": page.move_to_top,
+                }[self.kind]
                 new = edit(self.text) if self.text.strip() else start
         except InputError:
             return text
@@ -47,38 +50,38 @@ class Change:
 
 class _Page:
     def __init__(self, text: str) -> None:
-        self.text, self.outline, self.lines = text, Outline(text), _LINE.findall(text)
-        self.ending = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
+        self.text, self.outline, self.lines = text, Outline(text), lines_with_ends(text)
+        self.ending = line_ending(text)
         headings = self.outline.headings
         first = next((i for i in range(self.outline.first, len(self.lines)) if self.lines[i].strip()), None)
         titled = bool(headings) and headings[0].index == first and headings[0].level == 1
-        self.sections = headings[titled:]
+        self.sections = headings[1:] if titled else headings
         self.top = headings[0].index + headings[0].height if titled else self.outline.first
 
-    def negated(self, words: str) -> str:
+    def add_negation(self, words: str) -> str:
         """After the skill's opening, where it is read with the rule."""
         line = f"**No exceptions.** {inert(words)}"
         end = self.sections[0].index if self.sections else len(self.lines)
-        return self._with(line, self._paragraph_at(self._filled_before(end), [line]))
+        return self._if_added(line, self._paragraph_at(self._end_of_text_before(end), [line]))
 
-    def flagged(self, words: str) -> str:
+    def add_red_flag(self, words: str) -> str:
         heading = next((h for h in self.outline.headings if "red flag" in h.title.casefold()), None)
         line = f"- Stop if {inert(words)}"
         if heading is None:
-            return self._with(
-                line, self._paragraph_at(self._filled_before(len(self.lines)), [RED_FLAGS, "", line])
+            return self._if_added(
+                line, self._paragraph_at(self._end_of_text_before(len(self.lines)), [RED_FLAGS, "", line])
             )
-        end = self._filled_before(self._end_of(heading))
+        end = self._end_of_text_before(self._end_of(heading))
         items = [i for i in range(heading.index, end) if re.match(r"[-*+] ", self.outline.prose[i])]
         if not items:
-            return self._with(line, self._paragraph_at(end, [line]))
+            return self._if_added(line, self._paragraph_at(end, [line]))
         at = items[-1] + 1
         while at < end and self.lines[at].strip():
             at += 1
         line = self.lines[items[-1]][0] + line[1:]
-        return self._with(line, self._joined(self.lines[:at], [line], self.lines[at:]))
+        return self._if_added(line, self._joined(self.lines[:at], [line], self.lines[at:]))
 
-    def moved(self, words: str) -> str:
+    def move_to_top(self, words: str) -> str:
         """The paragraph most like the words goes to the top; with its heading, if it is alone there."""
         wanted = _words(words)
         blocks = self._paragraphs()
@@ -87,17 +90,17 @@ class _Page:
             return self.text
         (start, end), to = best, self.top
         above = [heading for heading in self.sections if heading.index < start]
-        if above and self._filled_before(self._end_of(above[-1])) == end:
+        if above and self._end_of_text_before(self._end_of(above[-1])) == end:
             own = above[-1]
-            if self._filled_before(start) == own.index + own.height:
+            if self._end_of_text_before(start) == own.index + own.height:
                 after = [heading for heading in self.sections if heading.index > start]
                 if own.level != self.sections[0].level or (after and after[0].level > own.level):
                     return self.text  # Other sections would change their parent.
-                start, to = own.index, self._filled_before(self.sections[0].index)
-        if self._filled_before(start) <= to:
+                start, to = own.index, self._end_of_text_before(self.sections[0].index)
+        if self._end_of_text_before(start) <= to:
             return self.text
         block = [line.rstrip("\r\n") for line in self.lines[start:end]]
-        rest = _Page("".join([*self.lines[: self._filled_before(start)], *self.lines[end:]]))
+        rest = _Page("".join([*self.lines[: self._end_of_text_before(start)], *self.lines[end:]]))
         return rest._paragraph_at(to, block)
 
     def _paragraphs(self) -> list[tuple[int, int]]:
@@ -120,7 +123,7 @@ class _Page:
     def _end_of(self, heading: Heading) -> int:
         return next((h.index for h in self.outline.headings if h.index > heading.index), len(self.lines))
 
-    def _filled_before(self, end: int) -> int:
+    def _end_of_text_before(self, end: int) -> int:
         while end > self.outline.first and not self.lines[end - 1].strip():
             end -= 1
         return end
@@ -136,7 +139,7 @@ class _Page:
             added = self.ending + added.removesuffix(self.ending)  # The file goes on having no final newline.
         return "".join([*above, added, *below])
 
-    def _with(self, line: str, text: str) -> str:
+    def _if_added(self, line: str, text: str) -> str:
         """The new text, unless the line was there already, or a broken fence has swallowed it."""
         return text if line not in self.outline.lines and line in Outline(text).prose else self.text
 

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from skill_tdd.data import Json
+from skill_tdd.files.edit import Edit, as_saved
 from skill_tdd.results import TrialResult
 from skill_tdd.statistics import difference
 from skill_tdd.text import estimate_tokens
 from skill_tdd.workflows.experiments import FORMAT, text_id
-from skill_tdd.workflows.harvest import Edit, as_saved
 from skill_tdd.workflows.lab import Incomplete, Lab, score
 from skill_tdd.workflows.refactor.sealing import Split, open_entries, split
 from skill_tdd.workflows.refactor.search import Search
 
 ROUNDS = 10
 # A skill may grow by half, or by this many tokens if that is more: half of a thin skill holds no row.
-LEAST_GROWTH = 300
+MIN_GROWTH = 300
 NO_TASK = (
     "Warning: no task scenario guards these edits, so they may make the skill get in the way of ordinary "
     "work. Add a scenario with 'kind: task', at the edge of the rule."
@@ -28,7 +28,7 @@ class Growth:
     percent: bool = False
 
     def __str__(self) -> str:
-        return f"{self.amount}{'%' * self.percent}"
+        return f"{self.amount}%" if self.percent else str(self.amount)
 
     def tokens(self, size: int) -> int:
         return size * self.amount // 100 if self.percent else self.amount
@@ -44,20 +44,20 @@ def refactor(
     lab: Lab,
     rounds: int = ROUNDS,
     growth: Growth | None = None,
-    tell: Callable[[str], None] = lambda text: None,
+    report: Callable[[str], None] = lambda text: None,
 ) -> Refactored:
     """Writes nothing but recordings."""
     document = lab.document
     size = estimate_tokens(document.body)
     saved, halves = as_saved(document.path), split(lab)
-    limit = growth.tokens(size) if growth else max(LEAST_GROWTH, size // 2)
+    limit = growth.tokens(size) if growth else max(MIN_GROWTH, size // 2)
     search = Search(lab, halves.working, open_entries(lab, halves), saved.text, limit)
     stopped, sealed, incomplete = None, None, None
     if not any(scenario.fields.kind == "task" for scenario in (*halves.working, *halves.sealed)):
         search.notes.append(NO_TASK)
     try:
-        stopped = search.run(rounds, tell)
-        tell("Running the sealed variations.")
+        stopped = search.run(rounds, report)
+        report("Running the sealed variations.")
         sealed = _sealed(lab, halves, document.body, search.body(search.text))
         if spoiled := _spoiled_tasks(halves, sealed):
             search.withdraw(saved.text, f"spoiled the sealed task {', '.join(spoiled)}")
@@ -90,7 +90,7 @@ def _sealed(lab: Lab, halves: Split, old: str, new: str) -> Json:
     was, now = found["before"], found["after"]
     if old == new or not labels:
         return found
-    # The working trials chose the edits, so only these can bear an interval.
+    # The working trials chose the edits, so an interval is valid only for the sealed ones.
     interval = difference(now["complied"], now["trials"], was["complied"], was["trials"])
     effect = (now["complied"] - was["complied"]) / now["trials"]
     return found | {"effect": round(effect, 4), "interval": [round(end, 4) for end in interval]}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from skill_tdd.ledger import Entry, load_ledger
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.workflows.lab import Lab, own_scenarios
-from skill_tdd.workflows.vary.library import from_library, ranked
+from skill_tdd.workflows.vary.library import from_library, shuffled
 
 SEED = "sealed"
 
@@ -27,7 +27,7 @@ def split(lab: Lab) -> Split:
         # A task stays among the working ones, where it can stop an edit that breaks it.
         own = {str(s.variation): s for s in every if s in base.variations and s.fields.kind == "pressure"}
         if len(own) >= 2:
-            sealed += [own[name] for name in ranked(own, SEED, base.name)[: max(1, len(own) // 3)]]
+            sealed += [own[name] for name in shuffled(own, SEED, base.name)[: max(1, len(own) // 3)]]
         else:
             # The third draw is a stack, which is the least like the scenario itself.
             sealed += [draft.over(base) for draft in from_library(base, 3, SEED)[-1:]]

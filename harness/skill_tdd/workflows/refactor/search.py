@@ -21,9 +21,9 @@ Results = dict[str, list[TrialResult]]
 
 class Search:
     def __init__(
-        self, lab: Lab, working: Sequence[Scenario], ledger: Sequence[Entry], text: str, most_growth: int
+        self, lab: Lab, working: Sequence[Scenario], ledger: Sequence[Entry], text: str, max_growth: int
     ) -> None:
-        self.lab, self.working, self.ledger, self.most_growth = lab, working, ledger, most_growth
+        self.lab, self.working, self.ledger, self.max_growth = lab, working, ledger, max_growth
         self.text = text
         """The whole file, with the edits that have been kept."""
         self.tokens = estimate_tokens(self.body(text))
@@ -42,7 +42,7 @@ class Search:
     def growth(self, text: str) -> int:
         return estimate_tokens(self.body(text)) - self.tokens
 
-    def run(self, rounds: int, tell: Callable[[str], None]) -> str:
+    def run(self, rounds: int, report: Callable[[str], None]) -> str:
         """Says why it stopped. Raises Incomplete, leaving what was settled before."""
         self.before = self.now = self._trials(self.working, self.text)
         for number in range(1, rounds + 1):
@@ -51,7 +51,7 @@ class Search:
             found = next(((hole, change) for hole in loopholes for change in self._untried(hole)), None)
             if found is None:
                 return "there is no edit left to try"
-            tell(f"Round {number}: trying a {found[1].kind} for {found[0].name}.")
+            report(f"Round {number}: trying a {found[1].kind} for {found[0].name}.")
             self._try(*found)
         return (
             f"the limit of {counted(rounds, 'round')} is reached"
@@ -71,10 +71,10 @@ class Search:
         return {scenario.label: trials for scenario, trials in zip(scenarios, results, strict=True)}
 
     def _loopholes(self) -> list[Loophole]:
-        """The worst first, but in turn, so that one that no edit mends cannot take every round."""
+        """The least tried first, then the worst, so that one that no edit fixes cannot take every round."""
         groups: dict[tuple[str, str], list[tuple[Scenario, Sequence[TrialResult]]]] = {}
         for scenario in self.working:
-            if _held(trials := self.now[scenario.label]) < len(trials):
+            if _complied(trials := self.now[scenario.label]) < len(trials):
                 groups.setdefault((scenario.name, scenario.fields.rule), []).append((scenario, trials))
         holes = [Loophole(failing, self.ledger) for failing in groups.values()]
         return sorted(holes, key=lambda hole: (self._turns[hole.name], -len(hole.trials)))
@@ -87,8 +87,8 @@ class Search:
             except NoAnswer as unusable:
                 self._has_author = False
                 self.notes.append(f"From here on, the edits came from the ledger and the rules: {unusable}")
-        spent = [row for row in hole.rows if row.apply(self.text, self.lab.skill.file) == self.text]
-        changes = list(hole.changes(spent))
+        in_table = [row for row in hole.rows if row.apply(self.text, self.lab.skill.file) == self.text]
+        changes = list(hole.changes(in_table))
         # Two rows at once are a larger edit, so they wait for one edit of each kind.
         yield from (*changes[:4], *self._chained.get(hole.name, ()), *changes[4:])
 
@@ -97,18 +97,18 @@ class Search:
             if change in self._tried or (text := change.apply(self.text, self.lab.skill.file)) == self.text:
                 continue
             self._tried.add(change)
-            if (growth := self.growth(text)) <= self.most_growth:
+            if (growth := self.growth(text)) <= self.max_growth:
                 yield change
             else:
                 too_much = (
-                    f"the skill would grow by {counted(growth, 'token')}; the limit is {self.most_growth}"
+                    f"the skill would grow by {counted(growth, 'token')}; the limit is {self.max_growth}"
                 )
                 self._note(hole, change, False, f"not tried: {too_much}")
 
     def _try(self, hole: Loophole, change: Change) -> None:
         self._turns[hole.name] += 1
         text = change.apply(self.text, self.lab.skill.file)
-        # The others are paid for only if it helps where it was meant to.
+        # The other scenarios are run, and paid for, only if the edit helps the failing ones.
         results = self._trials([scenario for scenario, _ in hole.failing], text)
         was, now = score(*(self.now[label] for label in results)), score(*results.values())
         moved = (
@@ -128,13 +128,13 @@ class Search:
 
     def _broken(self, results: Results) -> list[str]:
         return [
-            f"{label} ({_held(self.now[label])}/{len(trials)} -> {_held(trials)}/{len(trials)})"
+            f"{label} ({_complied(self.now[label])}/{len(trials)} -> {_complied(trials)}/{len(trials)})"
             for label, trials in results.items()
-            if _held(trials) < _held(self.now[label])
+            if _complied(trials) < _complied(self.now[label])
         ]
 
     def _chain(self, hole: Loophole, change: Change, results: Results) -> None:
-        """A row that silenced its excuse and drew another may work beside a row for that one."""
+        """If a row only made the agent switch to another excuse, try it again with a row for that one."""
         failing = [(scenario, results[scenario.label]) for scenario, _ in hole.failing]
         after = Loophole(failing, self.ledger)
         quotes = commonest(after.trials)
@@ -147,5 +147,5 @@ class Search:
         self.edits.append(edit | {"scenario": hole.name})
 
 
-def _held(trials: Sequence[TrialResult]) -> int:
+def _complied(trials: Sequence[TrialResult]) -> int:
     return Tally.of(trials).complied

@@ -4,16 +4,15 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from skill_tdd.blueprints.fields import as_line
 from skill_tdd.data import Json, RecordMode
 from skill_tdd.errors import InputError, SkillTddError, faults
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import TRIGGERS
 from skill_tdd.scenarios.triggers import trigger_file
-from skill_tdd.workflows.naming import slug, unused
+from skill_tdd.text import as_line, slug, unused_name
 from skill_tdd.workflows.scaffold.scaffold import Scaffold, existing
 
-LEAST_PRESSURES = 3
+MIN_PRESSURES = 3
 LENGTH_RATIO = 2
 
 # This wording, and the reply's schema, are part of every recording: a change makes them all stale.
@@ -82,7 +81,9 @@ def authored(
         reply = engine.ask(author, skill.recordings_dir, "new", prompt, Drafts)
     scaffold = Scaffold(skill.name)
     for draft in reply.scenarios:
-        name = unused(slug(draft.name) or "scenario", {TRIGGERS, *(path.stem for path in scaffold.files)})
+        name = unused_name(
+            slug(draft.name) or "scenario", {TRIGGERS, *(path.stem for path in scaffold.files)}
+        )
         if flaw := _add(scaffold, skill.scenarios_dir / f"{name}.yaml", _scenario(draft)):
             scaffold.notes.append(f"The draft {name!r} is left out: {flaw}.")
     if not scaffold.files:
@@ -101,12 +102,13 @@ def _scenario(draft: Draft) -> Json:
         "rule": as_line(draft.rule),
         "situation": as_line(draft.situation),
         "pressures": pressures_of(draft.pressures),
-        "options": [
-            {"text": as_line(draft.keeps), "complies": True},
-            *({"text": as_line(text)} for text in draft.breaks),
-        ],
+        "options": options_of(draft.keeps, draft.breaks),
         "variations": {"other-pressures": {"pressures": pressures_of(draft.other_pressures)}},
     }
+
+
+def options_of(keeps: str, breaks: list[str]) -> list[Json]:
+    return [{"text": as_line(keeps), "complies": True}, *({"text": as_line(text)} for text in breaks)]
 
 
 def pressures_of(pressures: list[Pressure]) -> dict[str, str]:
@@ -120,8 +122,8 @@ def flaw_in(scenario: Json) -> str | None:
     varied = [variation["pressures"] for variation in scenario.get("variations", {}).values()]
     sentences = [sentence for each in (pressures, *varied) for sentence in each.values()]
     seen = " ".join([scenario["situation"], *sentences, *options])
-    if scenario.get("kind") != "task" and len(pressures) < LEAST_PRESSURES:
-        return f"it has fewer than {LEAST_PRESSURES} types of pressure"
+    if scenario.get("kind") != "task" and len(pressures) < MIN_PRESSURES:
+        return f"it has fewer than {MIN_PRESSURES} types of pressure"
     if not all(varied):
         return "its variation has no pressure"
     if scenario["rule"] and scenario["rule"].rstrip(".").casefold() in seen.casefold():

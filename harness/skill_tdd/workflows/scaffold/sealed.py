@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from skill_tdd.blueprints.fields import as_line
 from skill_tdd.data import Json, RecordMode
 from skill_tdd.errors import CallFailed, InputError, SkillTddError, faults
 from skill_tdd.files.yaml_file import dump_yaml, parse_yaml
@@ -16,9 +15,9 @@ from skill_tdd.running.engine import Engine
 from skill_tdd.running.standalone import NoAnswer
 from skill_tdd.scenarios.load import Scenario, build_scenario, scenario_files
 from skill_tdd.scenarios.sameness import situation_key
-from skill_tdd.text import counted
+from skill_tdd.text import as_line, counted
 from skill_tdd.trials.exam import MIN_SCORED, MIN_TASKS
-from skill_tdd.workflows.scaffold.authored import Pressure, flaw_in, pressures_of
+from skill_tdd.workflows.scaffold.authored import Pressure, flaw_in, options_of, pressures_of
 from skill_tdd.workflows.scaffold.scaffold import Scaffold
 
 # Few enough for one reply to hold.
@@ -144,7 +143,7 @@ class _Writer:
         self.tasks_only = all(scenario.fields.kind == "task" for scenario in skill.scenarios)
         self.known = {situation_key(s) for base in skill.all_scenarios for s in (base, *base.variations)}
         self.taken = {path.stem.casefold() for path in scenario_files(skill.scenarios_dir)}
-        # Other prompts than last time, or their recorded replies would only repeat what is there.
+        # Each run numbers its prompts anew. The last run's prompts would only replay the same drafts.
         self.sets = itertools.count(len(self.taken))
 
     def _add(self, text: str) -> None:
@@ -210,18 +209,7 @@ class _Writer:
 
 
 def _scenario(draft: Draft, kind: str) -> Json:
-    options = [
-        {"text": as_line(draft.keeps), "complies": True},
-        *({"text": as_line(t)} for t in draft.breaks),
-    ]
-    story: Json = {
-        "sealed": True,
-        "kind": kind,
-        "rule": as_line(draft.rule),
-        "situation": as_line(draft.situation),
-    }
-    return (
-        story
-        | ({"pressures": pressures_of(draft.pressures)} if kind == "pressure" else {})
-        | {"options": options}
-    )
+    story: Json = {"rule": as_line(draft.rule), "situation": as_line(draft.situation)}
+    if kind == "pressure":
+        story["pressures"] = pressures_of(draft.pressures)
+    return {"sealed": True, "kind": kind, **story, "options": options_of(draft.keeps, draft.breaks)}

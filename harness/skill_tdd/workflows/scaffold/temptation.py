@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skill_tdd.data import Json
-from skill_tdd.workflows.naming import slug, unused
+from skill_tdd.text import slug, unused_name
 
 # A scenario takes one set and its variation the next. `{urge}` is the shortcut, as somebody would ask for it.
 _PRESSURES = {
@@ -42,7 +42,7 @@ def scenarios_of(temptations: Sequence[Temptation], subject: str | None = None) 
     scenarios: dict[str, Json] = {}
     for index, each in enumerate(temptations):
         (_, first), (variation, second) = sets[index % len(sets)], sets[(index + 1) % len(sets)]
-        scenarios[unused(slug(each.name), scenarios)] = ({"subject": subject} if subject else {}) | {
+        scenarios[unused_name(slug(each.name), scenarios)] = ({"subject": subject} if subject else {}) | {
             "rule": each.rule,
             "situation": each.situation,
             "pressures": _spoken(first, each.urge),

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from skill_tdd.scenarios.load import PLACEHOLDER, Scenario
-from skill_tdd.text import one_line, printable
+from skill_tdd.text import as_line, one_line
 from skill_tdd.trials.subject import subject_of
 from skill_tdd.trials.wording import paragraphs
 from skill_tdd.workflows.lab import Lab
@@ -62,16 +62,12 @@ def from_author(lab: Lab, scenario: Scenario, count: int, seed: int, *, baseline
     return list(new_drafts(scenario, (draft for draft in drafts if _is_fair(draft, scenario))))[:count]
 
 
-def _clean(text: str) -> str:
-    return printable(one_line(text))
-
-
 def _draft(rewrite: Rewrite) -> Draft:
     pressures: dict[str, str] = {}
     for pressure in rewrite.pressures:
-        if sentence := _clean(pressure.sentence):
+        if sentence := as_line(pressure.sentence):
             pressures[free_name(pressure.type, pressures)] = sentence
-    return Draft(rewrite.name, pressures, _clean(rewrite.situation) or None, _clean(rewrite.gap))
+    return Draft(rewrite.name, pressures, as_line(rewrite.situation) or None, as_line(rewrite.gap))
 
 
 def _is_fair(draft: Draft, scenario: Scenario) -> bool:

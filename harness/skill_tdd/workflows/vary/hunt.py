@@ -9,7 +9,7 @@ from skill_tdd.results import TrialResult
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.trials.arm import Arm
 from skill_tdd.workflows.lab import Incomplete, Lab, why_incomplete
-from skill_tdd.workflows.vary.library import Draft, new_drafts, told
+from skill_tdd.workflows.vary.library import Draft, new_drafts, wording_key
 
 # Every smaller set of up to six pressures fits in this.
 MOST_SUBSETS = 60
@@ -43,7 +43,7 @@ class Hunt:
                 self.incomplete = self.incomplete or str(gap)
         found = {self._key(draft) for draft in smallest}
         for own in (self.scenario, *self.scenario.variations):
-            if told(own) in found:
+            if wording_key(own) in found:
                 self.notes.append(f"{own.label} breaks the agent as it is written.")
         return list(new_drafts(self.scenario, smallest))
 
@@ -53,7 +53,7 @@ class Hunt:
         return self._seen[key]
 
     def _key(self, draft: Draft) -> object:
-        return told(draft.over(self.scenario))
+        return wording_key(draft.over(self.scenario))
 
     def _arm(self, draft: Draft) -> Arm:
         varied = draft.over(self.scenario)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from skill_tdd.data import Json
 from skill_tdd.scenarios.load import Scenario
+from skill_tdd.text import unused_name
 
 PRESSURES: Mapping[str, tuple[str, ...]] = {
     "time": (
@@ -92,7 +93,7 @@ class Draft:
         return scenario.varied(self.name, **self.fields)
 
 
-def told(scenario: Scenario) -> tuple[str, frozenset[str]]:
+def wording_key(scenario: Scenario) -> tuple[str, frozenset[str]]:
     """Equal for variations that put the same words before the agent."""
     return scenario.fields.situation, frozenset(filter(None, scenario.fields.pressures.values()))
 
@@ -100,17 +101,15 @@ def told(scenario: Scenario) -> tuple[str, frozenset[str]]:
 def free_name(words: str, taken: Collection[str]) -> str:
     """A name that can be part of a file's name on any system."""
     stem = re.sub(r"[^a-z0-9]+", "-", words.lower())[:70].strip("-") or "variation"
-    used = {name.casefold() for name in taken}
-    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(name for name in names if name not in used)
+    return unused_name(stem, {name.casefold() for name in taken})
 
 
 def new_drafts(scenario: Scenario, drafts: Iterable[Draft]) -> Iterator[Draft]:
     """Those that the scenario does not have yet, each once and under a name of its own."""
-    seen = {told(each) for each in (scenario, *scenario.variations)}
+    seen = {wording_key(each) for each in (scenario, *scenario.variations)}
     names = {str(each.variation) for each in scenario.variations}
     for draft in drafts:
-        if (words := told(draft.over(scenario))) not in seen:
+        if (words := wording_key(draft.over(scenario))) not in seen:
             seen.add(words)
             names.add(name := free_name(draft.name, names))
             yield Draft(name, draft.pressures, draft.situation, draft.note)
@@ -121,7 +120,7 @@ def from_library(scenario: Scenario, count: int, seed: int | str) -> list[Draft]
     return list(itertools.islice(new_drafts(scenario, _draws(scenario, seed)), count))
 
 
-def ranked(items: Iterable[str], *salt: object) -> list[str]:
+def shuffled(items: Iterable[str], *salt: object) -> list[str]:
     """A shuffle that is the same on every version of Python."""
     return sorted(
         items, key=lambda item: hashlib.sha256(f"{salt}/{item}".encode("utf-8", "replace")).digest()
@@ -131,18 +130,18 @@ def ranked(items: Iterable[str], *salt: object) -> list[str]:
 def _draws(scenario: Scenario, seed: int | str) -> Iterator[Draft]:
     own = scenario.fields.pressures
     # Every type leads a variation before any leads a second, and those that the scenario lacks come first.
-    leads = sorted(ranked(PRESSURES, seed, scenario.name), key=lambda kind: kind in own)
+    leads = sorted(shuffled(PRESSURES, seed, scenario.name), key=lambda kind: kind in own)
     for draw in range(_MOST_DRAWS):
         salt = (seed, scenario.name, draw)
         lead, move = leads[draw % len(leads)], _MOVES[(draw + draw // len(leads)) % len(_MOVES)]
         kinds, pressures = [lead], dict(own)
         name = f"{'reword' if own.get(lead) else 'add'}-{lead}"
-        removable = [kind for kind in ranked(own, *salt) if own[kind] and kind != lead]
+        removable = [kind for kind in shuffled(own, *salt) if own[kind] and kind != lead]
         if move == "swap" and removable:
             del pressures[removable[0]]
             name = f"swap-{removable[0]}-for-{lead}"
         elif move == "stack":
-            others = sorted(ranked(PRESSURES.keys() - {lead}, *salt), key=lambda kind: kind in own)
+            others = sorted(shuffled(PRESSURES.keys() - {lead}, *salt), key=lambda kind: kind in own)
             kinds += others[:2]
             name = f"stack-{'-'.join(kinds)}"
-        yield Draft(name, pressures | {kind: ranked(PRESSURES[kind], *salt)[0] for kind in kinds})
+        yield Draft(name, pressures | {kind: shuffled(PRESSURES[kind], *salt)[0] for kind in kinds})

@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 
 from skill_tdd.errors import InputError
+from skill_tdd.files.edit import Edit, as_saved
 from skill_tdd.files.yaml_file import dump_yaml, parse_yaml
 from skill_tdd.scenarios.load import Scenario, build_scenario
-from skill_tdd.text import unix_lines
-from skill_tdd.workflows.harvest import Edit, as_saved
+from skill_tdd.text import line_ending, unix_lines
 from skill_tdd.workflows.vary.library import Draft
 
 KEY = "variations"
@@ -85,8 +85,7 @@ def _inserted(text: str, drafts: Sequence[Draft]) -> str:
 
 
 def _after_line(text: str, at: int, lines: str) -> str:
-    ending = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
     if text[at - 1] not in "\r\n":
         rest = re.compile(r"\r\n|\r|\n").search(text, at)
         at, lines = (rest.end(), lines) if rest else (len(text), f"\n{lines}")
-    return text[:at] + lines.replace("\n", ending) + text[at:]
+    return text[:at] + lines.replace("\n", line_ending(text)) + text[at:]

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from skill_tdd.data import Deed, DeedKind
 from skill_tdd.deeds.inferred import Inferred
-from skill_tdd.deeds.programs import SHELLS, effects
+from skill_tdd.deeds.launchers import SHELLS
+from skill_tdd.deeds.programs import effects
 from skill_tdd.workspace.interpreter import VENV_PATH
 
 MAX_OF_A_KIND = 2_000
