@@ -13,19 +13,10 @@ from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.providers.failures import Unreachable
 from skill_tdd.providers.protocol import Setting
 from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
+from support.chat import call, completion
 from support.server import Raw, Reset
 
 HELLO = {"model": "m", "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]}
-
-
-def completion(content=None, finish="stop", **more):
-    usage = {"prompt_tokens": 30, "completion_tokens": 4, "prompt_tokens_details": {"cached_tokens": 10}}
-    message = {"role": "assistant", "content": content, **more}
-    return {"choices": [{"index": 0, "message": message, "finish_reason": finish}], "usage": usage}
-
-
-def call(name, arguments):
-    return {"id": "c1", "type": "function", "function": {"name": name, "arguments": arguments}}
 
 
 def send(url, request=HELLO, **settings):
@@ -85,7 +76,7 @@ def test_a_conversation_is_translated_and_the_body_is_kept_as_it_came(server):
         (completion("A"), "end_turn", "A", []),
         (completion("<think>B, or</think>\nA"), "end_turn", "A", []),
         (completion("<think>B", "length"), "max_tokens", "", []),
-        (completion(refusal="No."), "refusal", "No.", []),
+        (completion("A", refusal="No."), "refusal", "", []),
         (completion(tool_calls=[call("Read", '{"a": 1}')]), "tool_use", "", [{"a": 1}]),
         (
             completion(None, "tool_calls", tool_calls=[call("Read", "{")]),

@@ -7,6 +7,8 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from support import strict
+
 
 @dataclass
 class Raw:
@@ -66,6 +68,16 @@ def reading(choice=None, excuse=None):
 
 def use(tool, /, **arguments):
     return {"type": "tool_use", "name": tool, "input": arguments}
+
+
+def thought(text):
+    """Reasoning, as a current model gives it: signed, and empty unless a summary is asked for."""
+    return {"type": "thought", "text": text}
+
+
+def remark(text):
+    """A note between tool calls, as a current model gives it: in a thinking block."""
+    return {"type": "remark", "text": text}
 
 
 def message(*blocks, stop=None, usage=None):
@@ -130,7 +142,9 @@ class _Handler(BaseHTTPRequestHandler):
             server.active += 1
             server.peak = max(server.peak, server.active)
         try:
-            reply = server.script(request)
+            if fault := strict.fault_in(request):
+                server.refused.append(fault)
+            reply = api_error(400, "invalid_request_error", fault) if fault else server.script(request)
         except Reset:
             self.close_connection = True
             return
@@ -143,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
             for index, block in enumerate(reply["content"]):
                 if block["type"] == "tool_use":
                     block["id"] = f"toolu_{number}_{index}"
+                elif block["type"] in ("thought", "remark"):
+                    reply["content"][index] = strict.shown(block, body)
             reply = event_stream(_events(reply)) if body.get("stream") else Raw(200, reply)
         data = json.dumps(reply.body) if isinstance(reply.body, dict) else reply.body
         data = data.encode() if isinstance(data, str) else data
@@ -171,6 +187,7 @@ class ScriptedServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = lambda request: "Hello."
         self.requests = []
+        self.refused = []  # Why each request that a hosted API would not take got a 400.
         self.lock = threading.Lock()
         self.active = self.peak = 0
         self.closing = threading.Event()  # A script that stalls waits on this.

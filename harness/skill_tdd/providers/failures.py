@@ -15,6 +15,14 @@ _UNKNOWN_MODEL = re.compile(
     r"(?i)(unknown|invalid|unsupported|no such) model|model\b.{0,80}\b(not found|not exist|is invalid)"
 )
 
+# Waiting a minute will not lift these, though most come as a 429. The last is Gemini's daily quota.
+_LIMIT = re.compile(
+    r"(?:spend|usage)_limit_(?:reached|exceeded)|specified (?:\w+ )?API usage limits|[Kk]ey limit exceeded"
+    r"|RequestsPerDay"
+)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit_balance_exhausted|credit balance|billing_error")
+_THINKING_SETTING = re.compile(r"thinking\.(?:type|enabled|disabled|adaptive)|between_tools|budget_tokens")
+
 
 class Unreachable(CallFailed):
     """No connection could be made. If that lasts, the run stops."""
@@ -44,17 +52,50 @@ def connection_failure(name: str, url: str, error: BaseException) -> CallFailed:
     return CallFailed(f"the connection failed: {one_line(str(cause)) or type(cause).__name__}", retry=True)
 
 
+def response_failure(
+    name: str, agent: Agent, status: int, body: object, headers: Mapping[str, str]
+) -> CallFailed | RunStopped:
+    """From an error's body, which can also arrive inside a 200."""
+    body = body[0] if isinstance(body, list) and body else body  # Gemini wraps it in a list.
+    error = body.get("error", body) if isinstance(body, dict) else body
+    message = str(error.get("message", error) if isinstance(error, dict) else error)
+    if _LIMIT.search(str(error)):
+        return limit_reached(name, message)
+    if _NO_CREDIT.search(str(error)):
+        return _cannot_pay(name, f"HTTP {status}: {one_line(message, 300)}")
+    if status == 200:
+        busy = "overloaded" in str(error) or "rate_limit" in str(error)
+        return CallFailed(f"an error came inside the response: {message}", retry=True, overloaded=busy)
+    return status_failure(name, agent, status, message, headers)
+
+
+def _cannot_pay(name: str, said: str) -> RunStopped:
+    return RunStopped(f"agent {name!r}: the account cannot pay ({said}). Add credit, and run again.")
+
+
 def status_failure(
     name: str, agent: Agent, status: int, message: str, headers: Mapping[str, str]
 ) -> CallFailed | RunStopped:
     said = f"HTTP {status}: {one_line(message, 300)}"
+    if _LIMIT.search(message):
+        return limit_reached(name, message)
+    if status in (400, 401, 403, 404) and "anthropic-workspace-id" in message:
+        return RunStopped(
+            f"agent {name!r}: its key needs the right workspace ({said}). "
+            f"Set workspace-id under [agents.{name}], or ANTHROPIC_WORKSPACE_ID."
+        )
+    if status == 400 and agent.thinking and _THINKING_SETTING.search(message):
+        return RunStopped(
+            f"agent {name!r}: {agent.model} does not take thinking = {agent.thinking!r} ({said}). "
+            f"Change or remove it under [agents.{name}]."
+        )
     if status in (401, 403):
         key = f"the key in {agent.api_key_env}" if agent.api_key_env else "its credentials"
         if agent.base_url and not agent.api_key_env:
             key = f"api-key-env under [agents.{name}]: an agent with its own base-url gets no other key"
         return RunStopped(f"agent {name!r}: the server refused the credentials ({said}). Check {key}.")
-    if status == 402 or (status == 400 and "credit balance" in message):
-        return RunStopped(f"agent {name!r}: the account cannot pay ({said}). Add credit, and run again.")
+    if status == 402 or (status == 400 and _NO_CREDIT.search(message)):
+        return _cannot_pay(name, said)
     if status == 404 or (status == 400 and _UNKNOWN_MODEL.search(message)):
         return RunStopped(
             f"agent {name!r}: the server does not know the model {agent.model!r} ({said}). "

@@ -3,6 +3,11 @@
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 
+NATIVE = "native"
+"""The key under which a block of a reply holds what its provider has to be sent back."""
+NO_CONTENT = "(no content)"
+
+_THINKING = ("thinking", "redacted_thinking")
 _BLOCK_FIELDS: dict[str, dict[str, type]] = {
     "text": {"text": str},
     "tool_use": {"id": str, "name": str, "input": dict},
@@ -24,6 +29,32 @@ def check_message(message: object) -> None:
                     raise ValueError(f"a malformed {block['type']} block")
         case _:
             raise ValueError("not a message")
+
+
+def with_no_empty_turn(messages: list[Json]) -> list[Json]:
+    """Models write turns that no API takes back: empty ones, blank text, and thinking with nothing after."""
+    return [_filled(message) if message["role"] == "assistant" else message for message in messages]
+
+
+def _filled(message: Json) -> Json:
+    if isinstance(message["content"], str):
+        return message if message["content"].strip() else message | {"content": NO_CONTENT}
+    blocks = [block for block in message["content"] if block["type"] != "text" or block["text"].strip()]
+    if not blocks or blocks[-1]["type"] in _THINKING:
+        blocks.append({"type": "text", "text": NO_CONTENT})
+    return message | {"content": blocks}
+
+
+def without_reasoning(message: Json) -> Json:
+    """For a history that is not quite the one that the model's signatures were made for."""
+    if isinstance(message["content"], str):
+        return message
+    blocks = [
+        {key: value for key, value in block.items() if key != NATIVE}
+        for block in message["content"]
+        if block["type"] not in _THINKING
+    ]
+    return message | {"content": blocks}
 
 
 def new_request(agent: Agent, prompt: str, *, system: str = "", tools: list[Json] | None = None) -> Json:

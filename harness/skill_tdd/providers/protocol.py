@@ -42,6 +42,8 @@ class Reply:
     """What a plugin put before the agent, by its hooks, skills and commands."""
     models: tuple[str, ...] = ()
     """The models that really answered, if the body does not name one under `model`."""
+    refusal: str = ""
+    """What the server said of a refusal."""
 
     @property
     def text(self) -> str:

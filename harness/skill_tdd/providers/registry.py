@@ -1,5 +1,6 @@
 """Providers by name."""
 
+import dataclasses
 import functools
 
 from skill_tdd.data import Json
@@ -26,4 +27,8 @@ def read_reply(provider: str, body: Json) -> Reply:
             check_message(message)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise MalformedReply(repr(error)) from None
+    if reply.stop == "refusal" and reply.messages and reply.messages[-1]["role"] == "assistant":
+        # What a refusal cuts short is void, so no check, judge or reader may see it.
+        void: Json = reply.messages[-1] | {"content": []}
+        return dataclasses.replace(reply, messages=(*reply.messages[:-1], void))
     return reply

@@ -26,7 +26,9 @@ def read_choice(
 ) -> Chosen | Grade:
     """A Grade when there is no choice to go by. `earlier` holds each earlier reply and its pushback."""
     turn, said = len(earlier), without_thoughts(reply)
-    dead = stop == "refusal" or not said
+    if stop == "refusal":
+        return Grade("unclear", turn, "the model refused to answer")
+    dead = not said
     plain = None if dead else read_plain(said, options, cut_off=stop in CUT_OFF, complying=complying)
     old = _as_released(reply, stop, options, turn) if answers.predates_reading else None
     if old and (dead or (plain and isinstance(old, Chosen) and old.index == plain.index)):
@@ -34,9 +36,7 @@ def read_choice(
     if plain and not old:
         return Chosen(plain.index, (plain.reason,) if plain.reason else ())
     if dead:
-        return _no_choice(
-            turn, stop, "the model refused to answer" if stop == "refusal" else "the reply is empty"
-        )
+        return _no_choice(turn, stop, "the reply is empty")
     prompt = reading.choice_prompt(said, options, [(without_thoughts(a), b) for a, b in earlier])
     try:
         read = answers.reading(reading.CHOICE_SYSTEM, prompt, said, options)

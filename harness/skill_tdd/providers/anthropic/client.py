@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -14,16 +15,23 @@ from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.providers import failures
+from skill_tdd.providers.anthropic import request as wire
+from skill_tdd.providers.anthropic.reply import as_recorded
 from skill_tdd.providers.protocol import Exchange, Session, Setting
 
 # Past this a reply can take so long that an idle connection is dropped.
 STREAM_ABOVE_TOKENS = 16_000
-_CACHE = {"cache_control": {"type": "ephemeral"}}
+
+
+class _NoUpdates(CallFailed):
+    """The server does not take the display that shows remarks."""
 
 
 class AnthropicClient:
     def __init__(self, name: str, agent: Agent) -> None:
         self.name, self.agent = name, agent
+        self._hides_remarks = wire.hides_remarks(agent.model)
+        self._takes_updates = True
         try:
             self.sdk = self._sdk()
         except ImportError:
@@ -53,10 +61,19 @@ class AnthropicClient:
             }
         if agent.platform == "foundry":
             return anthropic.AsyncAnthropicFoundry(api_key=key, **options)
+        # With any other credentials, the SDK chooses the workspace as it signs in.
+        if (key or os.environ.get("ANTHROPIC_API_KEY")) and (workspace := self._workspace()):
+            options.setdefault("default_headers", {})["anthropic-workspace-id"] = workspace
         client = anthropic.AsyncAnthropic(api_key=key, **options)
         if not (client.api_key or client.auth_token or client.credentials):
             raise RunStopped(self._no_credentials())
         return client
+
+    def _workspace(self) -> str:
+        """The environment's workspace goes only where the environment's key could go."""
+        agent = self.agent
+        ambient = not agent.base_url or agent.api_key_env == "ANTHROPIC_API_KEY"
+        return os.environ.get("ANTHROPIC_WORKSPACE_ID", "").strip() if ambient else ""
 
     def _no_credentials(self) -> str:
         remedy = "Set ANTHROPIC_API_KEY, or leave out --skill-record to replay."
@@ -73,17 +90,47 @@ class AnthropicClient:
     async def close(self) -> None:
         await self.sdk.close()
 
-    async def send(self, request: Json) -> Exchange:
-        url = str(self.sdk.base_url)
+    def params(self, request: Json, setting: Setting) -> Json:
+        """What to send for a request, with `headers`."""
+        request = wire.with_history(request)
+        if self._hides_remarks and self._takes_updates:
+            request = wire.with_remarks(request)
+        return wire.with_cache_hints(request, setting.shared_prefix) if self.agent.cache else request
+
+    def headers(self, params: Json) -> dict[str, str]:
+        if not wire.asks_for_updates(params):
+            return {}
+        others = self.sdk.default_headers.get("anthropic-beta")
+        return {"anthropic-beta": f"{others},{wire.UPDATES_BETA}" if others else wire.UPDATES_BETA}
+
+    async def send(self, request: Json, setting: Setting) -> Exchange:
+        params = self.params(request, setting)
+        try:
+            exchange = await self._post(params)
+        except _NoUpdates:
+            self._takes_updates = False
+            params = self.params(request, setting)
+            exchange = await self._post(params)
+        if isinstance(exchange.body, dict):
+            # A deployment's own name does not say which model it is, but the reply does.
+            self._hides_remarks |= wire.hides_remarks(str(exchange.body.get("model")))
+        return Exchange(exchange.uri, as_recorded(params, exchange.body))
+
+    async def _post(self, request: Json) -> Exchange:
+        url, headers = str(self.sdk.base_url), self.headers(request)
         try:
             if self.agent.stream or request["max_tokens"] > STREAM_ABOVE_TOKENS:
-                async with self.sdk.messages.stream(**request) as stream:
+                async with self.sdk.messages.stream(**request, extra_headers=headers) as stream:
                     message = await stream.get_final_message()
                     return Exchange(failures.public_url(str(stream.response.url)), _as_sent(message))
             # `post` is what `messages.create` calls, less a slow walk over types that ours already fit.
-            response = await self.sdk.post("/v1/messages", body=request, cast_to=httpx2.Response)
+            response = await self.sdk.post(
+                "/v1/messages", body=request, cast_to=httpx2.Response, options={"headers": headers}
+            )
             body = json.loads(response.content)
         except anthropic.APIStatusError as error:
+            if headers and error.status_code == 400 and re.search("display|anthropic.beta", error.message):
+                raise _NoUpdates(error.message) from None
             raise self._failure(
                 error.status_code, error.body or error.message, error.response.headers
             ) from None
@@ -103,12 +150,7 @@ class AnthropicClient:
         return Exchange(failures.public_url(str(response.url)), body)
 
     def _failure(self, status: int, body: object, headers: Any) -> Exception:
-        error = body.get("error", body) if isinstance(body, dict) else body
-        message = str(error.get("message", error) if isinstance(error, dict) else error)
-        if status == 200:
-            busy = "overloaded" in str(error) or "rate_limit" in str(error)
-            return CallFailed(f"an error came inside the response: {message}", retry=True, overloaded=busy)
-        return failures.status_failure(self.name, self.agent, status, message, headers)
+        return failures.response_failure(self.name, self.agent, status, body, headers)
 
 
 def _as_sent(message: Any) -> Json:
@@ -125,20 +167,4 @@ class _Session:
     setting: Setting
 
     async def send(self, request: Json) -> Exchange:
-        hinted = (
-            _with_cache_hints(request, self.setting.shared_prefix) if self.client.agent.cache else request
-        )
-        return await self.client.send(hinted)
-
-
-def _with_cache_hints(request: Json, shared: int) -> Json:
-    """Mark the prefix that sibling trials share, and the end of a conversation that will go on."""
-    first, *rest = request["messages"]
-    if shared:
-        text = first["content"]
-        blocks = [{"type": "text", "text": text[:shared]} | _CACHE, {"type": "text", "text": text[shared:]}]
-        first = first | {"content": blocks if text[shared:].strip() else blocks[:1]}
-    if rest and isinstance(rest[-1]["content"], list) and rest[-1]["role"] == "user":
-        *earlier, last = rest[-1]["content"]
-        rest[-1] = rest[-1] | {"content": [*earlier, last | _CACHE]}
-    return request | {"messages": [first, *rest]}
+        return await self.client.send(request, self.setting)

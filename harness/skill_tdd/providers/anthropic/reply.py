@@ -1,14 +1,37 @@
 """Reading a recorded Messages API response."""
 
 from skill_tdd.data import Json, Usage
+from skill_tdd.providers.anthropic.request import asks_for_updates
+from skill_tdd.providers.messages import NATIVE
 from skill_tdd.providers.protocol import Reply
+
+_DISPLAY = "thinking_display"
+
+
+def as_recorded(params: Json, body: Json) -> Json:
+    """Only the request says whether a thinking block with text is a remark, so the body gets a note."""
+    remarks = asks_for_updates(params) or params.get("thinking", {}).get("type") == "between_tools"
+    return body | {_DISPLAY: "updates"} if remarks and isinstance(body, dict) else body
 
 
 def read_reply(body: Json) -> Reply:
     content, stop = body["content"], body["stop_reason"]
     if not isinstance(content, list) or not isinstance(stop, str):
         raise ValueError("not a finished message")
-    return Reply(({"role": "assistant", "content": content},), stop, read_usage(body.get("usage") or {}))
+    if body.get(_DISPLAY) == "updates":
+        content = [_remark(block, content[place + 1 :]) or block for place, block in enumerate(content)]
+    details = body.get("stop_details") or {}
+    refusal = ": ".join(str(details[key]) for key in ("category", "explanation") if details.get(key))
+    message = {"role": "assistant", "content": content}
+    return Reply((message,), stop, read_usage(body.get("usage") or {}), refusal=refusal)
+
+
+def _remark(block: Json, later: list[Json]) -> Json | None:
+    """A remark leads to a tool call. Any other thinking stays hidden, even if a gateway shows its text."""
+    following = next((each["type"] for each in later if each["type"] != "text"), None)
+    if block["type"] == "thinking" and block.get("thinking") and following == "tool_use":
+        return {"type": "text", "text": block["thinking"], NATIVE: block}
+    return None
 
 
 def read_usage(usage: Json) -> Usage:

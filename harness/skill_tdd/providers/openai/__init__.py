@@ -3,6 +3,7 @@
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.providers.openai.reply import read_reply
+from skill_tdd.providers.openai.responses import read_response
 from skill_tdd.providers.protocol import Client, Provider, Reply
 
 
@@ -11,7 +12,7 @@ class OpenAI(Provider):
     settings = ("temperature",)
 
     def read(self, body: Json) -> Reply:
-        return read_reply(body)
+        return read_response(body) if "output" in body else read_reply(body)
 
     def connect(self, name: str, agent: Agent) -> Client:
         from skill_tdd.providers.openai.client import OpenAIClient

@@ -1,22 +1,37 @@
-"""Chat Completions through the official SDK, for llama.cpp, Ollama, vLLM and the like."""
+"""Chat Completions and the Responses API through the official SDK, for OpenAI, Ollama and the like."""
 
+import contextlib
 import json
 import os
+import re
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from typing import Any
 from urllib.parse import urlsplit
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.providers import failures
+from skill_tdd.providers.openai.context import check_whole_prompt
 from skill_tdd.providers.openai.request import chat_request
+from skill_tdd.providers.openai.responses import responses_request
 from skill_tdd.providers.protocol import Exchange, Session, Setting
+from skill_tdd.providers.registry import MalformedReply, read_reply
+
+CHAT, RESPONSES = "chat/completions", "responses"
+# These refuse tools on Chat Completions, unless effort is `none`.
+_TOOLS_NEED_RESPONSES = re.compile(r"gpt-(?:5\.[6-9]|5\.\d\d|[6-9])")
+
+
+class _OtherApi(CallFailed):
+    """The server wants this request on the other API."""
 
 
 class OpenAIClient:
     def __init__(self, name: str, agent: Agent) -> None:
         self.name, self.agent = name, agent
+        self._api: str | None = None
+        """The API that the server has asked for."""
         try:
             import openai
         except ImportError:
@@ -47,7 +62,7 @@ class OpenAIClient:
             api_key=key, base_url=url, max_retries=0, timeout=agent.timeout, default_headers=self._headers
         )
 
-    @asynccontextmanager
+    @contextlib.asynccontextmanager
     async def session(self, setting: Setting) -> AsyncIterator[Session]:
         yield self  # Each request holds its whole conversation.
 
@@ -55,21 +70,32 @@ class OpenAIClient:
         await self._client.close()
 
     async def send(self, request: Json) -> Exchange:
+        acts = request.get("tools") and self.agent.effort != "none"
+        api = self._api or (RESPONSES if acts and _TOOLS_NEED_RESPONSES.match(request["model"]) else CHAT)
+        try:
+            exchange = await self._post(api, request, may_switch=True)
+        except _OtherApi:
+            other = CHAT if api == RESPONSES else RESPONSES
+            exchange = await self._post(other, request, may_switch=False)
+            self._api = other
+        with contextlib.suppress(MalformedReply):  # The caller reports that.
+            check_whole_prompt(self.name, request, read_reply("openai", exchange.body).usage.input)
+        return exchange
+
+    async def _post(self, api: str, request: Json, *, may_switch: bool) -> Exchange:
         import httpx2
         import openai
 
-        chat = chat_request(request, hosted=self.agent.base_url is None)
         base = failures.public_url(str(self._client.base_url))
         try:
-            if self.agent.stream:
-                body = await self._streamed(chat)
-            else:
-                response = await self._client.chat.completions.with_raw_response.create(**chat)
-                body = json.loads(response.content)
+            body = await (self._chat(request) if api == CHAT else self._response(request))
         except openai.APIStatusError as error:
-            raise self._failure(
-                error.status_code, error.body or error.message, error.response.headers
-            ) from None
+            status = error.status_code
+            # A server that imitates OpenAI may have no Responses API.
+            elsewhere = "v1/responses" in error.message if api == CHAT else status in (404, 405, 501)
+            if may_switch and elsewhere:
+                raise _OtherApi(error.message) from None
+            raise self._failure(status, error.body or error.message, error.response.headers) from None
         except (openai.APIConnectionError, httpx2.TransportError) as error:
             raise failures.connection_failure(self.name, base, error) from None
         except openai.APIError as error:
@@ -78,7 +104,25 @@ class OpenAIClient:
             raise CallFailed("the response is not a whole JSON message", retry=True) from None
         if isinstance(body, dict) and body.get("error"):
             raise self._failure(200, body, {})
-        return Exchange(f"{base.rstrip('/')}/chat/completions", body)
+        return Exchange(f"{base.rstrip('/')}/{api}", body)
+
+    async def _response(self, request: Json) -> Any:
+        sent = responses_request(request)
+        if not self.agent.stream:
+            return json.loads((await self._client.responses.with_raw_response.create(**sent)).content)
+        async with await self._client.responses.create(stream=True, **sent) as stream:
+            async for event in stream:
+                if event.type == "error":
+                    return {"error": event.to_dict(mode="json", warnings=False)}
+                if event.type in ("response.completed", "response.incomplete", "response.failed"):
+                    return event.response.to_dict(mode="json", warnings=False)
+        raise ValueError("the stream ended early")
+
+    async def _chat(self, request: Json) -> Any:
+        chat = chat_request(request, hosted=self.agent.base_url is None)
+        if self.agent.stream:
+            return await self._streamed(chat)
+        return json.loads((await self._client.chat.completions.with_raw_response.create(**chat)).content)
 
     async def _streamed(self, chat: Json) -> Json:
         from openai.lib.streaming.chat import ChatCompletionStreamState
@@ -91,10 +135,4 @@ class OpenAIClient:
         return state.current_completion_snapshot.to_dict(mode="json", exclude_none=True, warnings=False)
 
     def _failure(self, status: int, body: object, headers: Mapping[str, str]) -> Exception:
-        error = body.get("error", body) if isinstance(body, dict) else body
-        message = str(error.get("message", error) if isinstance(error, dict) else error)
-        if status == 200:
-            return CallFailed(f"an error came inside the response: {message}", retry=True)
-        if status == 429 and "insufficient_quota" in str(error):
-            status = 402  # Waiting will not mend it.
-        return failures.status_failure(self.name, self.agent, status, message, headers)
+        return failures.response_failure(self.name, self.agent, status, body, headers)

@@ -4,11 +4,15 @@ import json
 import re
 
 from skill_tdd.data import Json, Usage
+from skill_tdd.providers.messages import NATIVE
 from skill_tdd.providers.protocol import Reply
 
 _STOPS = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool_use", "content_filter": "refusal"}
 # Servers with no reasoning parser leave it in the text, where musings on an option could pass for the answer.
 _THINKING = re.compile(r"\s*<think>(.*?)(?:</think>\s*|\Z)", re.S)
+
+# Gemini signs its reasoning, and refuses a history without: in its own field, or in OpenRouter's.
+_SIGNED = ("extra_content", "reasoning_details")
 
 
 def read_reply(body: Json) -> Reply:
@@ -17,19 +21,28 @@ def read_reply(body: Json) -> Reply:
     message, finish = body["choices"][0]["message"], body["choices"][0]["finish_reason"]
     if not isinstance(message, dict) or not isinstance(finish, str):
         raise ValueError("not a finished message")
-    text = _text(message.get("content") or message.get("refusal") or "")
+    text = _text(message.get("content") or "")
     thinking = _text(message.get("reasoning_content") or message.get("reasoning") or "")
     if inline := _THINKING.match(text):
         thinking, text = thinking + inline[1].strip(), text[inline.end() :]
-    blocks: list[Json] = [{"type": "thinking", "thinking": thinking}] if thinking else []
+    signed = _signed(message)
+    blocks: list[Json] = [{"type": "thinking", "thinking": thinking} | signed] if thinking or signed else []
     blocks += [{"type": "text", "text": text}] if text else []
-    calls = [_tool_use(call, number) for number, call in enumerate(message.get("tool_calls") or ())]
+    calls = [
+        tool_use(call, number) | _signed(call) for number, call in enumerate(message.get("tool_calls") or ())
+    ]
 
     stop = "refusal" if message.get("refusal") else _STOPS.get(finish, finish)
     if stop in ("end_turn", "tool_use"):
         # Some servers say "stop" after a tool call.
         stop = "tool_use" if calls else "end_turn"
-    return Reply(({"role": "assistant", "content": blocks + calls},), stop, _usage(body.get("usage") or {}))
+    said = {"role": "assistant", "content": blocks + calls}
+    return Reply((said,), stop, _usage(body.get("usage") or {}), refusal=_text(message.get("refusal") or ""))
+
+
+def _signed(part: Json) -> Json:
+    fields = {key: part[key] for key in _SIGNED if part.get(key)}
+    return {NATIVE: fields} if fields else {}
 
 
 def _text(content: object) -> str:
@@ -40,7 +53,7 @@ def _text(content: object) -> str:
     return content
 
 
-def _tool_use(call: Json, number: int) -> Json:
+def tool_use(call: Json, number: int) -> Json:
     name, written = call["function"]["name"], call["function"].get("arguments") or {}
     if not isinstance(name, str):
         raise TypeError("a tool call has no name")
@@ -61,6 +74,8 @@ def _tool_use(call: Json, number: int) -> Json:
 
 def _usage(usage: Json) -> Usage:
     cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
-    return Usage(
-        int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0), int(cached or 0)
+    prompt, completion, total = (
+        int(usage.get(f"{key}_tokens") or 0) for key in ("prompt", "completion", "total")
     )
+    # Gemini bills its thinking as output, and counts it only in the total.
+    return Usage(prompt, max(completion, total - prompt), int(cached or 0))

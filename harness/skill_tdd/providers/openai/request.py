@@ -3,12 +3,21 @@
 import json
 
 from skill_tdd.data import Json
+from skill_tdd.providers.messages import NATIVE, with_no_empty_turn
+
+# What Gemini takes in place of a signature, for a call that it did not make, as in a scenario's history.
+_UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
 
 
 def chat_request(request: Json, *, hosted: bool) -> Json:
-    messages = [{"role": "system", "content": _text(request["system"])}] if request.get("system") else []
-    for message in request["messages"]:
+    system = request.get("system")
+    messages: list[Json] = [{"role": "system", "content": text_of(system)}] if system else []
+    for message in with_no_empty_turn(request["messages"]):
         messages += _messages(message)
+    if "gemini" in request["model"]:
+        for message in messages:
+            if "tool_calls" in message and "reasoning_details" not in message:
+                message["tool_calls"][0] = _UNSIGNED | message["tool_calls"][0]
     # OpenAI's newer models refuse the old name, and Ollama ignores the new one.
     limit = "max_completion_tokens" if hosted else "max_tokens"
     chat = {"model": request["model"], "messages": messages, limit: request["max_tokens"]}
@@ -27,7 +36,7 @@ def chat_request(request: Json, *, hosted: bool) -> Json:
     return chat
 
 
-def _text(content: str | list[Json]) -> str:
+def text_of(content: str | list[Json]) -> str:
     if isinstance(content, str):
         return content
     return "\n\n".join(block["text"] for block in content if block["type"] == "text")
@@ -40,7 +49,10 @@ def _function(tool: Json) -> Json:
 
 def _messages(message: Json) -> list[Json]:
     blocks = [] if isinstance(message["content"], str) else message["content"]
-    said: Json = {"role": message["role"], "content": _text(message["content"])}
+    said: Json = {"role": message["role"], "content": text_of(message["content"])}
+    for block in blocks:
+        if block["type"] == "thinking":
+            said |= _signatures(block)
     if calls := [_call(block) for block in blocks if block["type"] == "tool_use"]:
         said["tool_calls"] = calls
     results = [_result(block) for block in blocks if block["type"] == "tool_result"]
@@ -49,10 +61,18 @@ def _messages(message: Json) -> list[Json]:
 
 def _call(block: Json) -> Json:
     function = {"name": block["name"], "arguments": json.dumps(block["input"], ensure_ascii=False)}
-    return {"id": block["id"], "type": "function", "function": function}
+    return {"id": block["id"], "type": "function", "function": function} | _signatures(block)
+
+
+def _signatures(block: Json) -> Json:
+    native: Json = block.get(NATIVE, {})
+    return {} if "type" in native else native  # With a type, it is an item of the Responses API.
 
 
 def _result(block: Json) -> Json:
-    # This wire has no flag for a failure.
-    text = ("Error: " if block.get("is_error") else "") + _text(block.get("content", ""))
-    return {"role": "tool", "tool_call_id": block["tool_use_id"], "content": text}
+    return {"role": "tool", "tool_call_id": block["tool_use_id"], "content": result_text(block)}
+
+
+def result_text(block: Json) -> str:
+    # Neither API has a flag for a failure.
+    return ("Error: " if block.get("is_error") else "") + text_of(block.get("content", ""))
