@@ -7,8 +7,8 @@ import pytest
 
 from skill_tdd import InputError, run_skill
 from support.exam import PLACES, SECRET, SIT, conduct, edit_skill, ready, sealed, sealed_calls
-from support.project import BAD, RECORD, criteria, ship
-from support.server import api_error
+from support.project import BAD, GOOD, RECORD, RULE_LINE, comply, criteria, ship
+from support.server import api_error, reading
 
 REPLAY = ("--skill", "debug")
 FITTED = "the scenarios that the skill was written against"
@@ -176,6 +176,63 @@ def test_a_failure_on_a_merged_branch_counts_against_a_pass(repo, server, tmp_pa
     shutil.move(tmp_path / theirs.name, theirs)
     assert repo.pytest(*REPLAY).code == 1
     assert (exam(repo)["sitting"], exam(repo)["lower_bound"]) == (2, 0.4502)
+    repo.write("scenarios/debug/more.yaml", sealed("zoo"))
+    repo.pytest(*SIT)
+    assert exam(repo)["sitting"] == 3
+
+
+def test_a_lower_minimum_does_not_open_a_failed_sitting(repo, server):
+    fail_a_sitting(repo, server)
+    repo.write("skill-tdd.toml", "min-compliance = 0.05\n" + repo.read("skill-tdd.toml"))
+    assert "still counts as a failed try" in repo.pytest(*REPLAY).out
+    assert SECRET not in repo.read("reports/debug.json") + repo.read("reports/debug.html")
+
+
+def test_an_invalid_reading_does_not_spend_the_sitting(repo, server):
+    ready(repo, server)
+    rest = conduct()
+
+    def script(request):
+        if request.is_reading:
+            return answer
+        if "the mill " in request.prompt and RULE_LINE in request.prompt and request.letter(GOOD) == "A":
+            return "Hmm, let me weigh it up. In the end, the test."
+        return rest(request)
+
+    server.script, answer = script, "Not JSON."
+    assert "1 reply got no valid reading" in repo.pytest(*SIT).out
+    answer = reading("A")
+    assert repo.pytest(*SIT).code == 0 and exam(repo)["sitting"] == 1
+
+
+def test_the_advice_names_what_failed(repo, server):
+    fail_a_sitting(repo, server)
+    edit_skill(repo)
+    assert (
+        "No skill can pass sitting 2 on 6 scenarios. Add more with `skill-tdd new" in repo.pytest(*RECORD).out
+    )
+    assert "No skill can pass sitting 3" in repo.pytest(*SIT).out
+    for place in PLACES[6:]:
+        repo.write(f"scenarios/debug/{place}.yaml", sealed(place))
+    server.script = comply
+    assert "The baseline held too often" in repo.pytest(*SIT).out
+
+
+def test_dropping_a_scenario_after_a_pass_and_losing_the_history_are_said(repo, server):
+    ready(repo, server, places=7)
+    assert "since a pass" not in repo.pytest(*SIT).out
+    (repo.root / "scenarios/debug/mill.yaml").unlink()
+    assert "1 sealed scenario has been edited, removed or unsealed since a pass" in repo.pytest(*SIT).out
+    shutil.rmtree(repo.root / "scenarios/debug/_history")
+    assert "the history lacks 2 recorded sittings" in repo.pytest(*REPLAY).out
+
+
+def test_a_scenario_that_was_varied_cannot_be_sealed_again(repo, server):
+    ready(repo, server)
+    repo.edit("scenarios/debug/mill.yaml", "sealed: true\n", "")
+    repo.cli("vary", "debug", "mill", "--hunt", "--count", "1", "--record", "missing")
+    repo.write("scenarios/debug/mill.yaml", sealed("mill"))
+    assert "mill has been recorded as a working scenario" in repo.pytest(*REPLAY).out
 
 
 def interrupt(repo, server, after):

@@ -1,6 +1,6 @@
 """Evidence that does not count, and verdicts for skills that meet no pressure."""
 
-from support.exam import PLACES, SIT, sealed
+from support.exam import PLACES, SIT, conduct, sealed
 from support.project import (
     GOOD,
     NAMES,
@@ -96,6 +96,14 @@ def test_its_exam_is_of_tasks(repo, server):
         repo.write(f"scenarios/debug/{place}.yaml", sealed(place, "task"))
     assert repo.pytest(*RECORD).code == 1
     assert repo.pytest(*SIT).code == 0 and repo.report()["exams"][0]["lower_bound"] == 0.5407
+
+
+def test_its_exam_does_not_ignore_sealed_pressure(repo, server):
+    tasks(repo, server, top='exam = "require"')
+    for number, place in enumerate(PLACES[:9]):
+        repo.write(f"scenarios/debug/{place}.yaml", sealed(place, "pressure" if number < 3 else "task"))
+    server.script = conduct(fails_at=PLACES[:3])
+    assert repo.pytest(*SIT).code == 1 and repo.report()["exams"][0]["with_skill"] == [18, 27]
 
 
 def test_a_model_that_has_outgrown_the_skill_is_told_so(repo, server):

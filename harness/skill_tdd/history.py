@@ -40,6 +40,8 @@ class Try(_Entry):
     held: bool | None = None
     """None for an error. A sealed trial has only True here, for "graded": totals are all that it may show."""
     situation: str = ""
+    base: str = ""
+    """For a variation, its scenario's own situation."""
     sitting: str = ""
 
 
@@ -67,6 +69,12 @@ class Score(_Entry):
     with_skill: tuple[int, int]
     baseline: tuple[int, int]
     tasks: tuple[int, int]
+    passes_until: int | None = None
+    """The highest sitting number at which it would still pass. A merge can raise its number."""
+
+    @property
+    def counts(self) -> tuple[tuple[int, int], ...]:
+        return self.with_skill, self.baseline, self.tasks
 
 
 Entry = Try | Sitting | Score
@@ -99,7 +107,9 @@ class History:
 
     @property
     def working_situations(self) -> set[str]:
-        return {each.situation for each in self.tries.values() if not each.sitting}
+        return {
+            key for each in self.tries.values() if not each.sitting for key in (each.situation, each.base)
+        }
 
     @property
     def sat(self) -> list[Sitting]:
@@ -114,12 +124,26 @@ class History:
 
         One from a merged branch counts as earlier, since it too was a try at the same claim.
         """
-        others = [
-            s for s in self.sat if sitting is None or (s.id != sitting.id and sitting.id not in s.after)
+        return _failures_before(sitting, self.sat, self.passes)
+
+    @property
+    def passes(self) -> list[Sitting]:
+        """The sittings that passed, less those that a merged failure has since brought down."""
+        sat = self.sat
+        passed = [s for s in sat if s.id in self.scores and self.scores[s.id].passed]
+        return [
+            s
+            for s in passed
+            if (last := self.scores[s.id].passes_until) is None
+            or len(_failures_before(s, sat, passed)) < last
         ]
-        passes = [s for s in others if s.id in self.scores and self.scores[s.id].passed]
-        cleared = {known for s in passes if sitting is None or s.id in sitting.after for known in s.after}
-        return [s for s in others if s not in passes and s.id not in cleared]
+
+
+def _failures_before(sitting: Sitting | None, sat: list[Sitting], passed: list[Sitting]) -> list[Sitting]:
+    others = [s for s in sat if sitting is None or (s.id != sitting.id and sitting.id not in s.after)]
+    passes = [s for s in others if s in passed]
+    cleared = {known for s in passes if sitting is None or s.id in sitting.after for known in s.after}
+    return [s for s in others if s not in passes and s.id not in cleared]
 
 
 def history_files(scenarios_dir: Path) -> list[Path]:

@@ -1,13 +1,15 @@
 """The `exam` criterion: what a sitting showed, or why there is none."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from skill_tdd.data import Usage
+from skill_tdd.errors import shown
 from skill_tdd.gate.evidence import Next, listed, p_text
 from skill_tdd.gate.marking import Marks, mark
-from skill_tdd.history import Score, Sitting
+from skill_tdd.history import FOLDER, Score, Sitting
 from skill_tdd.results import Criterion, Exam, Tally, TrialResult
 from skill_tdd.scenarios.load import scenario_files
 from skill_tdd.statistics import Stratum
@@ -15,14 +17,17 @@ from skill_tdd.statistics.bound import (
     FAIR_CHANCE,
     GOOD_SKILL,
     chance_to_reach,
+    lower_bound,
     scenarios_needed,
     sitting_level,
 )
 from skill_tdd.text import counted
 from skill_tdd.trials.exam import MIN_SCORED, MIN_TASKS, Paper
 from skill_tdd.trials.kinds.scenario import ScenarioArm
+from skill_tdd.trials.reader import ASKED_AGAIN
 
 ADVISED_SCENARIOS = 15
+_MOST_MERGED = 50
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,17 @@ class Examination:
         return len(self.paper.history.failures_before(self.sitting if self.is_usable else None)) + 1
 
     @cached_property
+    def unread(self) -> int:
+        """Replies whose reading was invalid. They are unclear until `missing` has asked again."""
+        return sum(trial.detail.endswith(ASKED_AGAIN) for trial in self.trials)
+
+    @cached_property
     def _marks(self) -> Marks:
+        return self._marks_as(self.number)
+
+    @cached_property
+    def _strata(self) -> tuple[list[Stratum], list[Stratum]]:
+        """Of the scenarios that the bound is about, and of the tasks."""
         pairs: dict[str, dict[str, Tally]] = {}
         for arm, trials in self.results.items():
             pairs.setdefault(arm.name, {})[arm.phase] = Tally.of(trials)
@@ -70,8 +85,19 @@ class Examination:
             chosen = (pair for name, pair in pairs.items() if kinds[name] == kind)
             return [pair["green"].against(pair["red"]) for pair in chosen]
 
-        least = self.paper.plan.skill.settings.min_compliance
-        return mark(strata(self.paper.scored_kind), strata("task"), self.number, least)
+        tasks = strata("task")
+        return strata("pressure") + (tasks if self.paper.plan.tasks_only else []), tasks
+
+    def _marks_as(self, number: int) -> Marks:
+        return mark(*self._strata, number, self.paper.plan.skill.settings.min_compliance)
+
+    def final_score(self) -> Score | None:
+        """What the history keeps. A failure waits for its readings, since nothing can undo it later."""
+        if (score := self.score) is None or not score.passed:
+            return None if self.unread else score
+        later = range(self.number + 1, self.number + _MOST_MERGED)
+        last = next((number - 1 for number in later if not self._marks_as(number).passed), None)
+        return score.model_copy(update={"passes_until": last})
 
     @cached_property
     def score(self) -> Score | None:
@@ -86,24 +112,29 @@ class Examination:
             baseline=marks.baseline,
             tasks=marks.tasks,
         )
-        stored = self.paper.history.scores.get(self.sitting.id)
+        stored = self._stored_failure
         # A failure is not undone by changing what grades it, such as a python check or the judge.
-        regraded = stored and not stored.passed and score.model_copy(update={"passed": False}) != stored
-        return stored if regraded else score
+        return stored if stored and stored.counts != score.counts else score
+
+    @property
+    def _stored_failure(self) -> Score | None:
+        stored = self.paper.history.scores.get(self.sitting.id) if self.sitting else None
+        return stored if stored and not stored.passed else None
 
     @cached_property
     def exam(self) -> Exam | None:
         if (score := self.score) is None:
             return None
         marks, costs = self._marks, [trial.cost for trial in self.trials]
-        trials = self.trials if score.passed else _totals_only(self.trials)
+        # Lowering min-compliance for a moment must not open a failed sitting.
+        trials = self.trials if score.passed and not self._stored_failure else _totals_only(self.trials)
         return Exam(
             agent=self.paper.agent,
             sitting=self.number,
             passed=score.passed,
             lower_bound=marks.bound,
             level=sitting_level(self.number),
-            scenarios=self.paper.count(self.paper.scored_kind),
+            scenarios=self.paper.scored,
             with_skill=marks.with_skill,
             baseline=marks.baseline,
             p=marks.p,
@@ -121,17 +152,42 @@ class Examination:
         required = plan.skill.settings.exam == "require"
         sit = plan.command("--skill-record", "missing", "--skill-exam")
         if exam := self.exam:
-            detail = self._finished(exam)
-            advice = "Add working scenarios or unseal some, improve the skill on those, and then run"
-            step = Next(sit, advice)
+            detail, step = self._finished(exam), Next(sit, self._advice(exam))
         elif not self.paper.is_large_enough:
             detail, step = self._too_small()
         else:
-            detail, step = self._not_sat(), Next(sit)
+            detail, step = self._not_sat(), Next(sit, self._too_few_to_pass(self.number))
         met = bool(exam and exam.passed)
         if not ready:
             step = Next()  # The other criteria come first, and have their own next steps.
         return step.criterion(self.paper.agent, "exam", met, detail, required)
+
+    def _advice(self, exam: Exam) -> str:
+        """What to do before the next sitting, by why this one failed."""
+        if self.unread and not self._stored_failure:
+            return f"{counted(self.unread, 'reply', 'replies')} got no valid reading. To ask again, run"
+        (complied, trials), least = exam.with_skill, self.paper.plan.skill.settings.min_compliance
+        if complied < trials or exam.spoiled_tasks:
+            return "Add working scenarios or unseal some, improve the skill on those, and then run"
+        if exam.lower_bound >= least and exam.p > exam.level:
+            return "The baseline held too often to show an effect. Add harder sealed scenarios, and then run"
+        return self._too_few_to_pass(self.number + 1) or "Add sealed scenarios, and then run"
+
+    def _too_few_to_pass(self, number: int) -> str:
+        """Advice for a sitting that even a perfect skill would fail."""
+        paper, level = self.paper, sitting_level(number)
+        least = paper.plan.skill.settings.min_compliance
+        if lower_bound(1, paper.scored, level) >= least:
+            return ""
+        needed = scenarios_needed(least, paper.runs, level, paper.scored + 1)
+        hopeless = f"No skill can pass sitting {number} on {counted(paper.scored, 'scenario')}"
+        if needed is None:
+            return f"{hopeless}. Lower min-compliance, and then run"
+        # A fifth of what `new` writes are tasks.
+        more = math.ceil((needed - paper.scored) * (1 if paper.plan.tasks_only else 1.25)) + MIN_TASKS
+        return (
+            f"{hopeless}. Add more with `{paper.plan.tool('new --for', '--sealed', str(more))}`, and then run"
+        )
 
     def _finished(self, exam: Exam) -> str:
         least = self.paper.plan.skill.settings.min_compliance
@@ -151,9 +207,7 @@ class Examination:
         if paper.scored_kind == "pressure":
             have = f"{pressure} sealed pressure and {tasks} sealed task scenarios"
             detail = f"{have}; {MIN_SCORED} and {MIN_TASKS} are needed"
-        more = max(
-            ADVISED_SCENARIOS - len(paper.scenarios), MIN_SCORED - paper.count(paper.scored_kind), MIN_TASKS
-        )
+        more = max(ADVISED_SCENARIOS - len(paper.scenarios), MIN_SCORED - paper.scored, MIN_TASKS)
         loaded = {scenario.path for scenario in paper.plan.skill.all_scenarios}
         if drafts := [path for path in scenario_files(paper.plan.skill.scenarios_dir) if path not in loaded]:
             detail += f"; {counted(len(drafts), 'sealed draft')} with a placeholder left out"
@@ -182,7 +236,7 @@ class Examination:
     def power_warning(self) -> str | None:
         """For the next sitting, if even a good skill would be likely to fail it."""
         paper = self.paper
-        least, have = paper.plan.skill.settings.min_compliance, paper.count(paper.scored_kind)
+        least, have = paper.plan.skill.settings.min_compliance, paper.scored
         number = self.number if self.is_unfinished else len(paper.history.failures_before(None)) + 1
         level = sitting_level(number)
         if (
@@ -193,7 +247,7 @@ class Examination:
         needed = scenarios_needed(least, paper.runs, level, have + 1)
         return (
             f"Warning: {have} sealed {paper.scored_kind} scenarios are too few. A skill that complies "
-            f"{GOOD_SKILL:.0%} of the time would pass sitting {number} at most {chance:.0%} of the time; "
+            f"{GOOD_SKILL:.0%} of the time would pass sitting {number} about {chance:.0%} of the time; "
             + (f"{needed} scenarios would do." if needed else "no number would do at this min-compliance.")
         )
 
@@ -206,6 +260,20 @@ class Examination:
         if gone := {key for each in failed for key in each.situations} - set(paper.scenarios):
             scenarios = counted(len(gone), "sealed scenario has", "sealed scenarios have")
             yield f"{scenarios} been edited, removed or unsealed since a failed sitting, which still counts."
+        passes = [each for each in paper.history.passes if each != self.sitting]
+        if passes and (gone := set(passes[-1].situations) - set(paper.scenarios)):
+            scenarios = counted(len(gone), "sealed scenario has", "sealed scenarios have")
+            yield (
+                f"Warning: {scenarios} been edited, removed or unsealed since a pass showed each one's "
+                "results. If that was for failing, a later bound is too high."
+            )
+        if self._stored_failure and self.score and self.score.passed:
+            yield "This sitting failed under a higher min-compliance, and still counts as a failed try."
+        if unlisted := paper.unlisted_sittings:
+            yield (
+                f"Warning: the history lacks {counted(unlisted, 'recorded sitting')}. "
+                f"Restore {shown(paper.plan.skill.scenarios_dir / FOLDER)}, and commit it with the recordings."
+            )
         if not (self.score and self.score.passed) and (warning := self.power_warning()):
             yield warning
         errors = {trial.detail for trial in self.trials if trial.problem not in (None, "missing", "judge")}

@@ -11,6 +11,7 @@ from skill_tdd.history import FOLDER, Entry, Try, append, history_files
 from skill_tdd.project import Skill
 from skill_tdd.recordings.cassette import read_cassette
 from skill_tdd.recordings.recording import Recording, digest
+from skill_tdd.scenarios.sameness import situation_key
 from skill_tdd.trials.arm import Trial
 from skill_tdd.trials.kinds.scenario import ScenarioArm
 
@@ -35,6 +36,7 @@ class HistoryWriter:
         arm = trial.arm
         if not isinstance(arm, ScenarioArm):
             return
+        base = next((situation_key(each) for each in arm.skill.scenarios if each.name == arm.name), "")
         entry = Try(
             id=recording.id,
             agent=arm.agent_name,
@@ -43,6 +45,7 @@ class HistoryWriter:
             request=recording.digest,
             held=True if arm.exam_folder and recording.held is not None else recording.held,
             situation=arm.situation_key,
+            base="" if base == arm.situation_key else base,
             sitting=arm.exam_folder.partition("/")[0],
         )
         self.write(arm.skill, entry)

@@ -74,8 +74,19 @@ class Paper:
         return sum(scenario.fields.kind == kind for scenario in self.scenarios.values())
 
     @property
+    def scored(self) -> int:
+        """How many scenarios the bound rests on. For a skill of tasks that is all, so that none is ignored."""
+        return len(self.scenarios) if self.plan.tasks_only else self.count("pressure")
+
+    @property
+    def unlisted_sittings(self) -> int:
+        """How many sittings have recordings and no entry in the history."""
+        folders = self.plan.skill.recordings_dir.glob(f"{glob.escape(self.agent)}/_exam/*/*/*.json")
+        return len({path.parts[-3] for path in folders} - set(self.everyone.sittings))
+
+    @property
     def is_large_enough(self) -> bool:
-        return self.count(self.scored_kind) >= MIN_SCORED and self.count("task") >= MIN_TASKS
+        return self.scored >= MIN_SCORED and self.count("task") >= MIN_TASKS
 
     @property
     def runs(self) -> int:

@@ -46,7 +46,7 @@ def forecast(plans: Iterable[Plan], engine: Engine) -> tuple[list[Arm], list[str
             arms += _arms_to_sit(found, engine)
             if not (_is_resumed(found, engine) and found.score) and (warning := found.power_warning()):
                 warnings.append(f"{plan.skill.name}: {warning}")
-    return arms, warnings
+    return arms, list(dict.fromkeys(warnings))
 
 
 def sit(plan: Plan, agent: str, engine: Engine) -> None:
@@ -65,7 +65,9 @@ def sit(plan: Plan, agent: str, engine: Engine) -> None:
     arms = paper.arms(sitting.id, sitting.runs, sitting.wording)
     results = dict(zip(arms, engine.run(arms), strict=True))
     paper = Paper(plan, agent, load_history(skill.scenarios_dir))
-    if (score := Examination(paper, sitting, results).score) and sitting.id not in paper.history.scores:
+    if sitting.id not in paper.history.scores and (
+        score := Examination(paper, sitting, results).final_score()
+    ):
         engine.history.write(skill, score)
 
 
