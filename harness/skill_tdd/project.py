@@ -16,6 +16,8 @@ from skill_tdd.scenarios.triggers import trigger_file
 from skill_tdd.skills.discovery import discover, skill_file_in
 from skill_tdd.skills.document import SkillDocument, read_skill
 
+_START = "Start your own skill with `skill-tdd new`, or try ours: skill-tdd init --example"
+
 
 @dataclass(frozen=True)
 class Skill:
@@ -116,7 +118,7 @@ class Project:
     def skills(self, names: list[str]) -> list[Skill]:
         """Skills by name or path, each once. `all` is every skill that has scenarios."""
         if "all" in names and not self.tested_names():
-            remedy = "Start with: skill-tdd init --example, or skill-tdd new NAME"
+            remedy = _START
             raise InputError(
                 "no skill has scenarios", path=self.path(self.config.scenarios_dir), remedy=remedy
             )
@@ -148,7 +150,7 @@ class Project:
         skill = Skill(name, home / name / "SKILL.md", settings, self)
         if not name or not (new or skill.scenarios_dir.is_dir()):
             known = [*self.tested_names(), *(file.parent.name for file in files)]
-            remedy = suggest(name, known) or "Start with: skill-tdd init --example, or skill-tdd new NAME"
+            remedy = suggest(name, known) or _START
             raise InputError(f"unknown skill {name!r}", remedy=remedy)
         return skill
 

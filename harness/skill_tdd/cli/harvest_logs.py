@@ -52,4 +52,5 @@ def harvest_from(skill: Skill, paths: Sequence[Path], *, write: bool, as_json: b
         say(f"To write {shown(found.edit.path)}, add --write.")
     else:
         say(f"Wrote {shown(found.edit.path)}.")
-        say(f"To answer one: skill-tdd harvest {shlex.quote(skill.name)} --write --counter N TEXT")
+        command = f"skill-tdd harvest {shlex.quote(skill.name)} --write"
+        say(f"To answer one, give its number and your counter to the --counter option of `{command}`.")

@@ -91,7 +91,9 @@ def _interview(project: Project, name: str | None, *, role: bool) -> Scaffold:
         answers = ask_role(project, name) if role else ask_skill(project)
     except click.Abort:
         say()
-        remedy = "To be asked nothing, run skill-tdd new NAME or skill-tdd new --config FILE."
+        remedy = (
+            "To be asked nothing, give the skill's name as an argument, or a file of answers to --config."
+        )
         raise InputError("the questions were not finished, so nothing was written", remedy=remedy) from None
     blueprint = build_blueprint(Document(Path("answers"), answers, dict), project.root, new=True)
     if isinstance(blueprint, RoleBlueprint):

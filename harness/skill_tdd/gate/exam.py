@@ -24,7 +24,6 @@ from skill_tdd.statistics.bound import (
 from skill_tdd.text import counted
 from skill_tdd.trials.exam import MIN_SCORED, MIN_TASKS, Paper
 from skill_tdd.trials.kinds.scenario import ScenarioArm
-from skill_tdd.trials.reader import ASKED_AGAIN
 
 ADVISED_SCENARIOS = 15
 _MOST_MERGED = 50
@@ -67,7 +66,9 @@ class Examination:
     @cached_property
     def unread(self) -> int:
         """Replies whose reading was invalid. They are unclear until `missing` has asked again."""
-        return sum(trial.detail.endswith(ASKED_AGAIN) for trial in self.trials)
+        return sum(
+            trial.outcome == "unclear" and "--skill-record missing" in trial.detail for trial in self.trials
+        )
 
     @cached_property
     def _marks(self) -> Marks:

@@ -9,7 +9,7 @@ from skill_tdd.history import History, Sitting
 from skill_tdd.recordings.recording import digest
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.scenarios.sameness import grading_key, situation_key
-from skill_tdd.trials.arm import Trial
+from skill_tdd.trials.arm import EXAMS, Trial
 from skill_tdd.trials.kinds.scenario import ScenarioArm
 from skill_tdd.trials.plan import Plan, scenario_arm, skips
 from skill_tdd.trials.wording import VERSIONS, newest
@@ -81,7 +81,7 @@ class Paper:
     @property
     def unlisted_sittings(self) -> int:
         """How many sittings have recordings and no entry in the history."""
-        folders = self.plan.skill.recordings_dir.glob(f"{glob.escape(self.agent)}/_exam/*/*/*.json")
+        folders = self.plan.skill.recordings_dir.glob(f"{glob.escape(self.agent)}/{EXAMS}/*/*/*.json")
         return len({path.parts[-3] for path in folders} - set(self.everyone.sittings))
 
     @property
