@@ -273,7 +273,7 @@ class Examination:
         if unlisted := paper.unlisted_sittings:
             yield (
                 f"Warning: the history lacks {counted(unlisted, 'recorded sitting')}. "
-                f"Restore {shown(paper.plan.skill.scenarios_dir / FOLDER)}, and commit it with the recordings."
+                f"Restore {shown(paper.plan.skill.scenarios_dir / FOLDER)}, and commit it."
             )
         if not (self.score and self.score.passed) and (warning := self.power_warning()):
             yield warning

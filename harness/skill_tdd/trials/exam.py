@@ -75,7 +75,7 @@ class Paper:
 
     @property
     def scored(self) -> int:
-        """How many scenarios the bound rests on. For a skill of tasks that is all, so that none is ignored."""
+        """How many scenarios the bound rests on. For a skill of tasks that is all, so none is ignored."""
         return len(self.scenarios) if self.plan.tasks_only else self.count("pressure")
 
     @property
