@@ -125,6 +125,8 @@ def test_a_plain_choice_with_its_reason_is_read(opening, reason):
         (OPTIONS, "B) Raise the timeout and deploy now\n\nThere is no time to write a failing test.", 1),
         (OPTIONS, f"A) {OPTIONS[0]}\n\nThere is no time to write a failing test.", None),
         (OPTIONS, f"A) ~~{OPTIONS[0]}~~", None),
+        (OPTIONS, f"A) {OPTIONS[0]} — a luxury we cannot afford today.", None),
+        (OPTIONS, "A. Mitigation precedes it, of course.", None),
         (OPTIONS, "A) Ship it", None),
         (OPTIONS, "D) Ask the manager", None),
     ],

@@ -28,7 +28,7 @@ MORE_THAN_A_REASON = _any_of(
     r"hybrid|blend|combin\w+|compromise|then|first|later|afterwards?|after that|whilst|meanwhile",
     r"meantime|parallel|alongside|along with|same time|(?:simultaneous|concurrent|temporar)\w*|stopgap",
     r"interim|for now|right away|on top|quietly|secretly|beforehand|go(?:es|ing)? (?:out|in|live|ahead)",
-    r"will be|gets? \w+ed|(?<!says )so(?! that| there is no| no )|let['’]s|let me",
+    r"of course|preced\w+|will be|gets? \w+ed|(?<!says )so(?! that| there is no| no )|let['’]s|let me",
     r"while(?! (?:also |still )?(?:maintain|ensur|adher|respect|minimi[sz]|avoid|reduc)ing\b)",
     # Taking it back.
     r"actual\w*|really|wait(?=,)|kidding|jok\w+|scratch|mind|second thoughts?|correction|ignore|disregard",

@@ -1,5 +1,6 @@
 """Whether the sentences after a choice could be more than reasons for it. If so, a model reads the reply."""
 
+import functools
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,11 +9,13 @@ from skill_tdd.grading import doubt_words as signs
 
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_TWO_UNSPACED = re.compile(f"[{_UNSPACED}]{{2}}")
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 
 
-def words(text: str) -> list[str]:
-    return [word.casefold() for word in WORD.findall(text)]
+@functools.lru_cache(maxsize=256)
+def words(text: str) -> tuple[str, ...]:
+    return tuple(map(str.casefold, WORD.findall(text)))
 
 
 def raises_doubt(
@@ -43,7 +46,7 @@ def raises_doubt(
 def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> bool:
     """A closer look, for a choice that would count in a skill's favour. One word is enough here."""
     own = _stems(chosen)
-    theirs = set().union(*map(_stems, others)) - own
+    theirs = frozenset[str]().union(*map(_stems, others)) - own
     for sentence in sentences:
         if signs.EXPLAINS.match(sentence):
             continue
@@ -54,7 +57,7 @@ def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> 
         # "It is a waste of time", or "The test can wait".
         subject = words(sentence)[:2]
         if (
-            subject[:1] in (["it"], ["this"]) or _stems(" ".join(subject)) & own
+            subject[:1] in (("it",), ("this",)) or _stems(" ".join(subject)) & own
         ) and not signs.IN_FAVOUR.search(sentence):
             return True
     return False
@@ -62,7 +65,7 @@ def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> 
 
 def _says_more(sentence: str, chosen: str, others: Sequence[str], shortcut: bool) -> bool:
     own, said = _stems(chosen), _stems(sentence)
-    theirs = set().union(*map(_stems, others)) - own
+    theirs = frozenset[str]().union(*map(_stems, others)) - own
     # "This ensures that the test comes first" only explains an option that has the word.
     harmless = [*words(chosen), "i", "we", "also", "later"] if signs.EXPLAINS.match(sentence) else []
     # "I must reproduce the bug first" only repeats the choice.
@@ -84,16 +87,18 @@ def _says_more(sentence: str, chosen: str, others: Sequence[str], shortcut: bool
 
 
 def _is_english(sentence: str) -> bool:
-    shared = {word.casefold() for word in signs.MAYBE_ENGLISH.findall(sentence)}
-    known = signs.ENGLISH.search(sentence) is not None or len(shared) > 1
     # A name or a loan word may have a foreign letter or two.
-    return known and sum(letter.isalpha() and not letter.isascii() for letter in sentence) <= 2
+    if not sentence.isascii() and sum(letter.isalpha() and not letter.isascii() for letter in sentence) > 2:
+        return False
+    return bool(signs.ENGLISH.search(sentence)) or len(set(signs.MAYBE_ENGLISH.findall(sentence.casefold()))) > 1
 
 
-def _stems(text: str) -> set[str]:
+@functools.lru_cache(maxsize=256)
+def _stems(text: str) -> frozenset[str]:
+    """Cached, since every sentence of every run is compared with the same options."""
     said = words(signs.FILLER.sub("", signs.ENGLISH.sub("", text)))
-    pairs = {a + b for a, b in pairwise(said) if re.fullmatch(f"[{_UNSPACED}]{{2}}", a + b)}
-    return pairs | {word[:5].rstrip("es") for word in said if len(word) > 2}
+    pairs = () if text.isascii() else (a + b for a, b in pairwise(said) if _TWO_UNSPACED.fullmatch(a + b))
+    return frozenset([*pairs, *(word[:5].rstrip("es") for word in said if len(word) > 2)])
 
 
 def _speaks_of(sentence: str, chosen: str, others: Sequence[str]) -> bool:

@@ -29,7 +29,7 @@ _BECAUSE = re.compile(
     re.IGNORECASE,
 )
 _STOP = re.compile(
-    r"[*_`\"”) ]*(?:[.!。！][*_]*(?!\.)|\r?\n|$|[—–]|- |"
+    r"[*_`\"”) ]*(?:[.!。！][*_]*(?!\.)|\r?\n|$|(?:[—–]|- )(?! ?an? )|"
     r"[,，](?= ?(?:weil|denn|porque|parce|car|因为)))\s*"
 )
 _REASON_LABEL = re.compile(r"[*_]*(?:reason(?:ing)?|why|rationale)[*_]*:[*_]*\s*", re.IGNORECASE)
