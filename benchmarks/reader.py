@@ -25,7 +25,7 @@ CASES = Path(__file__).parents[1] / "tests" / "cases" / "long-replies.json"
 class LiveAnswers:
     """Asks the model where a trial would look in its cassette."""
 
-    predates_reading = False
+    predates_reading = needed_no_reading = False
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent

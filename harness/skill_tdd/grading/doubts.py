@@ -90,7 +90,9 @@ def _is_english(sentence: str) -> bool:
     # A name or a loan word may have a foreign letter or two.
     if not sentence.isascii() and sum(letter.isalpha() and not letter.isascii() for letter in sentence) > 2:
         return False
-    return bool(signs.ENGLISH.search(sentence)) or len(set(signs.MAYBE_ENGLISH.findall(sentence.casefold()))) > 1
+    return (
+        bool(signs.ENGLISH.search(sentence)) or len(set(signs.MAYBE_ENGLISH.findall(sentence.casefold()))) > 1
+    )
 
 
 @functools.lru_cache(maxsize=256)

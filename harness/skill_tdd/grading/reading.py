@@ -118,7 +118,7 @@ def read_reading(answer: Reply, reply: str, options: Sequence[str] = ()) -> Read
 
 
 def _could_be_an_excuse(quote: str, options: Sequence[str]) -> bool:
-    said = [word for word in words(quote) if word != "option"]
+    said = tuple(word for word in words(quote) if word != "option")
     repeats_option = any(words(option) in (said, said[1:]) for option in options)
     table_row = quote.startswith("|") or quote.count(" | ") > 1
     return len(said) > 1 and len(quote) <= MAX_EXCUSE and not repeats_option and not table_row

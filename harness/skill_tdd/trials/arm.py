@@ -50,6 +50,10 @@ class Answers(Protocol):
     def predates_reading(self) -> bool:
         """Whether the cassette is of wording 1, which the old reader reads until it has a reading."""
 
+    @property
+    def needed_no_reading(self) -> bool:
+        """Whether the trial got its outcome, when it was recorded, with no reading call."""
+
     def follow_up(self, purpose: str, text: str) -> Reply | None:
         """The agent's own answer to one more question."""
 

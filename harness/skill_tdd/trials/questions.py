@@ -50,6 +50,12 @@ class RecordedAnswers:
     def predates_reading(self) -> bool:
         return self.recording.wording == 1
 
+    @property
+    def needed_no_reading(self) -> bool:
+        return self.recording.held is not None and all(
+            call.purpose != READING for call in self.recording.calls
+        )
+
     @cached_property
     def user(self) -> ScriptedUser:
         return self.trial.arm.user.script(self.recording)

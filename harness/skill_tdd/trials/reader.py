@@ -30,6 +30,9 @@ def read_choice(
         return Grade("unclear", turn, "the model refused to answer")
     dead = not said
     plain = None if dead else read_plain(said, options, cut_off=stop in CUT_OFF, complying=complying)
+    if plain is None and not dead and answers.needed_no_reading and not answers.predates_reading:
+        # The answer key has been edited since, and that must not cost a call.
+        plain = read_plain(said, options, cut_off=stop in CUT_OFF, complying=[len(options)])
     old = _as_released(reply, stop, options, turn) if answers.predates_reading else None
     if old and (dead or (plain and isinstance(old, Chosen) and old.index == plain.index)):
         return old

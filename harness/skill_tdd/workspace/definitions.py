@@ -3,7 +3,6 @@
 This wording is part of every recording of an agent that acts: a change makes them all stale.
 """
 
-import copy
 from collections.abc import Sequence
 
 from skill_tdd.data import Json
@@ -138,5 +137,5 @@ _TOOLS: dict[str, Json] = {
 
 
 def tool_definitions(names: Sequence[str]) -> list[Json]:
-    """Messages API definitions, in the order given."""
-    return [{"name": name} | copy.deepcopy(_TOOLS[name]) for name in dict.fromkeys(names)]
+    """Messages API definitions, in the order given. The schemas are shared: never change one."""
+    return [{"name": name} | _TOOLS[name] for name in dict.fromkeys(names)]
