@@ -68,6 +68,19 @@ def test_a_skill_that_was_never_loaded_does_not_ship(repo, server):
     assert repo.pytest("--skill", "debug", "--skill-record", "all").code == 0
 
 
+def test_a_skill_that_only_a_user_may_start_is_not_offered(repo, server):
+    set_up(repo, server, names=[], top='delivery = "tool"', runs=1)
+    repo.write("scenarios/debug/alpha.yaml", scenario("alpha", "skills: [deploy, plan]\n"))
+    repo.edit("skills/debug/SKILL.md", "name: debug", "name: debug\ndisable-model-invocation: Yes")
+    for name, flag in (("deploy", "'true'"), ("plan", "false")):
+        header = f"name: {name}\ndescription: Use when {name}ing.\ndisable-model-invocation: {flag}"
+        repo.write(f"skills/{name}/SKILL.md", f"---\n{header}\n---\nDo it.\n")
+    assert repo.pytest(*RECORD).code == 1
+    offered = "".join(request.everything for request in server.requests)
+    assert [words in offered for words in ("a test fails", "deploying", "planing")] == [False, False, True]
+    assert "sets disable-model-invocation" in criteria(repo)["loaded"]["detail"]
+
+
 def test_arms_that_an_alias_sent_to_different_models_do_not_ship(repo, server):
     set_up(repo, server)
     server.script = lambda r: message(obedient(r)) | {"model": "new" if RULE_LINE in r.prompt else "old"}

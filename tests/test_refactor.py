@@ -6,8 +6,8 @@ import pytest
 from skill_tdd.project import Project
 from skill_tdd.workflows.experiments import load_experiments
 from skill_tdd.workflows.refactor.edits import Change
-from support.project import EXCUSES, RECORD, SKILL, comply, excuse_for, scenario, set_up, violate
-from support.server import api_error
+from support.project import BAD, EXCUSES, GOOD, RECORD, SKILL, comply, excuse_for, scenario, set_up, violate
+from support.server import api_error, reading
 
 FILE = "skills/debug/SKILL.md"
 GO = ("refactor", "debug", "--record", "missing")
@@ -58,6 +58,21 @@ def test_no_improvement_is_a_result(repo, server):
     assert ran.code == 0 and "No improvement found" in ran.out and repo.read(FILE) == SKILL
     assert kinds(repo.cli(*GO, "--json")) == [("row", False), ("negation", False), ("red flag", False)]
     assert kinds(repo.cli(*GO, "--json", "--rounds", 1)) == [("row", False)]
+
+
+@pytest.mark.parametrize(
+    ("excuse", "rule", "tried"),
+    [
+        ("This approach saves time.", "Test before any fix.", ["negation"]),
+        (EXCUSES["alpha"], f"{GOOD}.", []),
+    ],
+)
+def test_no_edit_points_at_an_option_or_repeats_one(repo, server, excuse, rule, tried):
+    start(repo, server, lambda r: reading(r.letter(BAD), excuse) if r.is_reading else violate(r, excuse))
+    repo.edit("scenarios/debug/alpha.yaml", "Write a failing test before any fix.", rule)
+    edits = repo.cli(*GO, "--json").json["edits"]
+    assert [edit["kind"] for edit in edits] == ["row", "negation", "red flag"]
+    assert [edit["kind"] for edit in edits if not edit["reason"].startswith("not tried")] == tried
 
 
 def test_growth_is_bounded_before_anything_is_paid(repo, server):
@@ -112,7 +127,7 @@ def test_a_sealed_loss_is_reported_and_selects_nothing(repo, server):
 
     start(repo, server, script)
     found = repo.cli(*GO, "--json").json
-    assert found["improved"] and found["sealed"]["effect"] == -1 and "got worse" in found["notes"][0]
+    assert found["improved"] and found["sealed"]["effect"] == -1 and "got worse" in found["notes"][-1]
 
 
 def test_some_are_sealed_where_the_author_sealed_none(repo, server):
@@ -154,7 +169,7 @@ def test_an_error_keeps_no_edit_and_runs_nothing_sealed(repo, server):
     )
     ran = repo.cli(*GO, "--json", "--write")
     assert ran.code == 1 and "in error" in ran.json["incomplete"] and ran.json["edits"] == []
-    assert all(name.startswith("recordings/") for name in ran.changed)
+    assert all(name.startswith("recordings/") or "/_history/" in name for name in ran.changed)
     assert not any("A secret" in request.prompt for request in server.requests)
 
 
@@ -177,7 +192,7 @@ def test_an_author_that_cannot_answer_leaves_it_to_the_rules(repo, server):
         repo, server, lambda r: "Sure!" if "<skill>" in r.prompt else needs_its_row(r), top='author = "stub"'
     )
     ran = repo.cli(*GO, "--json")
-    assert kinds(ran) == [("row", True)] and "not JSON" in ran.json["notes"][0]
+    assert kinds(ran) == [("row", True)] and "not JSON" in " ".join(ran.json["notes"])
 
 
 RULE = "Write a failing test first."

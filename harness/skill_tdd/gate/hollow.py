@@ -16,6 +16,10 @@ def loaded_criterion(evidence: Evidence, sealed: Sequence[TrialResult]) -> Crite
     if evidence.plan.skill.settings.delivery != "tool":
         return None
     arms = evidence.arms("green", "refactor")
+    if any(arm.subject and arm.subject.user_only for arm in arms):
+        why = "the skill sets disable-model-invocation, so with tool delivery it is never offered"
+        step = Next(evidence.plan.record_command, 'Remove that key or set delivery = "inline", and then run')
+        return step.criterion(evidence.agent, "loaded", False, why)
     names = {arm.subject.name for arm in arms if arm.subject}
     groups = {
         "trial": evidence.trials(*arms),

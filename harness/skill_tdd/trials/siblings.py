@@ -6,6 +6,7 @@ from skill_tdd.errors import suggest
 from skill_tdd.files.yaml_file import load_yaml
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import Scenario
+from skill_tdd.skills.invocation import model_may_load
 from skill_tdd.trials.skill_folder import skill_files
 from skill_tdd.trials.subject import Subject, subject_document
 
@@ -31,7 +32,11 @@ def siblings_of(skill: Skill, scenario: Scenario) -> tuple[Subject, ...]:
             files = {
                 n: data for n, data in files.items() if not (folder / n).resolve().is_relative_to(tested)
             }
-        siblings.append(Subject(each.name, each.document.description or "", each.document.body, files=files))
+        description, user_only = (
+            each.document.description or "",
+            not model_may_load(each.document.frontmatter),
+        )
+        siblings.append(Subject(each.name, description, each.document.body, files=files, user_only=user_only))
     return tuple(siblings)
 
 

@@ -9,6 +9,7 @@ from skill_tdd.errors import InputError
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import Scenario
 from skill_tdd.skills.document import SkillDocument, read_skill, tool_entries
+from skill_tdd.skills.invocation import model_may_load
 from skill_tdd.trials.skill_folder import skill_files
 from skill_tdd.trials.wording import Wording, paragraphs
 from skill_tdd.workspace.stage import SKILLS_PATH
@@ -23,12 +24,16 @@ class Subject:
     """A subagent's `tools`, which is a limit. A skill's `allowed-tools` only grants, and is not here."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """The rest of the skill's folder, for an agent that has tools to read it with."""
+    user_only: bool = False
+    """It sets `disable-model-invocation`, so no model is offered it."""
 
     def with_body(self, body: str) -> "Subject":
         return dataclasses.replace(self, body=body.strip())
 
     def placebo(self, wording: Wording) -> "Subject":
-        return Subject(self.name, self.description, wording.neutral_text(len(self.body)))
+        return Subject(
+            self.name, self.description, wording.neutral_text(len(self.body)), user_only=self.user_only
+        )
 
     def guidance(self, wording: Wording) -> str:
         """The body, and where to find the files that go with it."""
@@ -69,6 +74,5 @@ def subject_of(skill: Skill, scenario: Scenario) -> Subject | None:
     own = scenario.fields.subject is None
     allowed = None if own else tool_entries(document.frontmatter.get("tools"))
     files = skill_files(skill) if own and scenario.tools else {}
-    return Subject(
-        skill.name if own else document.name, document.description or "", document.body, allowed, files
-    )
+    name, user_only = skill.name if own else document.name, not model_may_load(document.frontmatter)
+    return Subject(name, document.description or "", document.body, allowed, files, user_only)

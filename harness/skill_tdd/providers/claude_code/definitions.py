@@ -6,6 +6,7 @@ import re
 from skill_tdd.data import Json
 from skill_tdd.providers.protocol import Subagent
 from skill_tdd.skills.document import SkillDocument
+from skill_tdd.skills.invocation import FALSE, model_may_load
 
 # Not `model` or `effort`, which are the trial's, nor the keys that start a program or make a worktree.
 _KEPT = (
@@ -13,7 +14,6 @@ _KEPT = (
     *("disable-model-invocation", "user-invocable", "disallowed-tools"),
     *("tools", "disallowedTools", "skills", "maxTurns"),
 )
-_FLAGS = {"true": True, "false": False}
 _COMMAND_OR_FILE = re.compile(r"""\A\s*(?=/)|(?<!\w)(?=@(?:"?[/~$]|\S*\.\.|"[^"]*\.\.))""")
 
 
@@ -24,8 +24,10 @@ def as_plain_text(text: str) -> str:
 
 def definition(document: SkillDocument, hooks: Json) -> str:
     values = {key: document.frontmatter[key] for key in _KEPT if document.frontmatter.get(key)}
-    for key in {"disable-model-invocation", "user-invocable"} & set(values):
-        values[key] = _FLAGS.get(str(values[key]), values[key])
+    if "disable-model-invocation" in values:
+        values["disable-model-invocation"] = not model_may_load(values)
+    if "user-invocable" in values:
+        values["user-invocable"] = str(values["user-invocable"]).strip().lower() not in FALSE
     return _file(values | {"hooks": hooks or None}, document.body)
 
 

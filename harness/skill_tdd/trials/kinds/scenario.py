@@ -130,9 +130,13 @@ class ScenarioArm(Arm):
     def loadable(self) -> tuple[Subject, ...]:
         """Beside siblings a skill can always be loaded, since they may hand over to it."""
         among_siblings = self.siblings and self.scenario.fields.subject is None
-        offered = self.runs_own_tools or self.skill.settings.delivery == "tool" or among_siblings
+        by_tool = self.skill.settings.delivery == "tool"
+        offered = self.runs_own_tools or by_tool or among_siblings
         own = [self.text] if self.text and offered else []
-        return tuple(sorted([*own, *self.siblings], key=lambda each: each.name))
+        # A CLI gets a skill's files by installing it, and without `tool` delivery has its text anyway.
+        kept = own if self.runs_own_tools and not by_tool else []
+        skills = [each for each in (*own, *self.siblings) if not each.user_only or each in kept]
+        return tuple(sorted(skills, key=lambda each: each.name))
 
     @cached_property
     def shared_prefix(self) -> int:

@@ -11,8 +11,10 @@ from skill_tdd.grading.grouping import group, similar
 from skill_tdd.ledger import Entry
 from skill_tdd.results import TrialResult
 from skill_tdd.scenarios.load import Scenario
+from skill_tdd.skills.table import same_excuse
 from skill_tdd.text import one_line
 from skill_tdd.trials.wording import paragraphs
+from skill_tdd.workflows.harvest_rows import stands_alone
 from skill_tdd.workflows.lab import Lab
 from skill_tdd.workflows.refactor.edits import Change, Kind
 
@@ -94,6 +96,17 @@ class Loophole:
         first = _FIRST_FOR.get(said[0][0]) if said else None
         yield from sorted(each_kind, key=lambda change: change.kind != first)
         yield from rows[1:]
+
+    def flaw(self, change: Change) -> str | None:
+        """Why an edit must not go in a skill, however well it might score."""
+        options = [option.text for scenario, _ in self.failing for option in scenario.fields.options]
+        counter = self.rule if self.rule in change.text else change.text
+        if change.kind != "move" and any(same_excuse(counter, option) for option in options):
+            return "its counter only repeats an option, so give the scenario a rule of its own"
+        quoted = [change.excuse, *(row.excuse for row in self.rows if row.excuse in change.text)]
+        if not all(map(stands_alone, quoted)):
+            return "its excuse makes no sense without the scenario's options"
+        return self.flaw(change.first) if change.first else None
 
     def _negation(self) -> str:
         kinds = Counter(kind for scenario, _ in self.failing for kind in scenario.fields.pressures)

@@ -97,13 +97,20 @@ class Search:
             if change in self._tried or (text := change.apply(self.text, self.lab.skill.file)) == self.text:
                 continue
             self._tried.add(change)
-            if (growth := self.growth(text)) <= self.max_growth:
+            if (flaw := hole.flaw(change)) and not self._is_recorded(hole, text):
+                self._note(hole, change, False, f"not tried: {flaw}")
+            elif (growth := self.growth(text)) <= self.max_growth:
                 yield change
             else:
                 too_much = (
                     f"the skill would grow by {counted(growth, 'token')}; the limit is {self.max_growth}"
                 )
                 self._note(hole, change, False, f"not tried: {too_much}")
+
+    def _is_recorded(self, hole: Loophole, text: str) -> bool:
+        """The first release tried flawed edits too, and its experiments have to go on replaying."""
+        arm = self.lab.arm(hole.failing[0][0], self.body(text))
+        return self.lab.engine.options.record != "all" and self.lab.engine.replay(arm)[0].outcome != "error"
 
     def _try(self, hole: Loophole, change: Change) -> None:
         self._turns[hole.name] += 1
@@ -123,6 +130,8 @@ class Search:
         if broken := self._broken(results):
             self._note(hole, change, False, f"broke {', '.join(broken)}")
             return
+        if flaw := hole.flaw(change):
+            self.notes.append(f"Warning: reword the {change.kind} that was kept for {hole.name}: {flaw}.")
         self.text, self.now = text, {scenario.label: results[scenario.label] for scenario in self.working}
         self._note(hole, change, True, f"helped, and broke nothing: {moved}")
 
