@@ -75,6 +75,10 @@ class TrialResult:
     """The models that answered, as the server named them. `model` may be an alias."""
     failed_call: str = ""
     """A question that failed in this run, though the outcome stands without its answer."""
+    unanswered: tuple[str, ...] = ()
+    """The follow-up questions, such as `why`, that have no usable answer in the recording."""
+    refusal: str = ""
+    """If the model refused, the server's reason."""
     not_resumed: str = ""
     """Why this run could not use calls that an earlier one had paid for."""
 

@@ -1,7 +1,7 @@
 """The keys of the configuration. docs/configuration.md explains each."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -50,6 +50,16 @@ def _variable(name: str) -> str:
     return name
 
 
+def _thinking(value: object) -> object:
+    """Left to pydantic, the fault would be told once for each member of the union."""
+    if value is None or value in get_args(ThinkingMode) or (isinstance(value, int) and value >= 1024):
+        return value
+    remedy = 'Give "adaptive", "between_tools", "disabled", or a budget of at least 1024 tokens.'
+    raise Fault(f"'thinking' cannot be {value!r}", remedy)
+
+
+ThinkingMode = Literal["adaptive", "between_tools", "disabled"]
+Thinking = ThinkingMode | Annotated[int, Field(ge=1024)]
 Name = Annotated[str, AfterValidator(_folder_name)]
 Words = Annotated[
     tuple[str, ...],
@@ -77,11 +87,12 @@ class Agent(Model):
     platform: Literal["bedrock", "vertex", "foundry"] | None = None
     region: str | None = None
     project: str | None = None
+    workspace_id: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] | None = None
     command: Words = ()
     plugin: str | None = None
     jobs: Count = 8
     max_tokens: Annotated[int, Field(ge=1)] = 4096
-    thinking: Literal["adaptive", "disabled"] | Annotated[int, Field(ge=1024)] | None = None
+    thinking: Annotated[Thinking | None, BeforeValidator(_thinking)] = None
     effort: str | None = None
     temperature: float | None = Field(default=None, ge=0)
     cache: bool = True
@@ -95,8 +106,9 @@ class Agent(Model):
 
     @model_validator(mode="after")
     def _fits_provider(self) -> Self:
-        for key in ("platform", "thinking", "temperature", "command", "plugin"):
-            if key in self.model_fields_set and key not in PROVIDERS.load(self.provider).settings:
+        for key in ("platform", "thinking", "temperature", "command", "plugin", "workspace-id"):
+            given = key.replace("-", "_") in self.model_fields_set
+            if given and key not in PROVIDERS.load(self.provider).settings:
                 raise Fault(f"the {self.provider} provider has no {key!r}", "Remove the key.", (key,))
         return self
 

@@ -9,6 +9,7 @@ from skill_tdd.gate.criteria import Criteria
 from skill_tdd.gate.evidence import Evidence, listed
 from skill_tdd.gate.exam import Examination
 from skill_tdd.gate.excuses import Traced
+from skill_tdd.gate.failed_calls import failed_call_notes
 from skill_tdd.gate.hollow import hollow_notes, loaded_criterion, model_criterion
 from skill_tdd.gate.reach import reach
 from skill_tdd.gate.triggers import trigger_rates
@@ -91,6 +92,7 @@ def _agent_result(
     asked = [trial.judge_agrees for trial in trials if trial.judge_agrees is not None]
     agreement = (sum(asked), len(asked)) if asked else None
     notes = [*gaps, *_policy(evidence), *_history(trials), *warnings, *examination.notes()]
+    notes += failed_call_notes(trials)
     notes += _not_resumed([*trials, *sealed])
     if evidence.plan.exam and not (ready and examination.paper.is_large_enough):
         why = "it has too few sealed scenarios" if ready else "it waits until every other criterion is met"

@@ -36,6 +36,7 @@ _SHAPES = {
 }
 _ANY_SHAPE = re.compile("|".join(_SHAPES.values()))
 _OPAQUE = ("signature", "data")
+_SEALED = ("encrypted_content", "thought_signature")
 
 
 class Redactor:
@@ -75,7 +76,7 @@ class Redactor:
             signed = value.get("type") in ("thinking", "redacted_thinking")
             return {
                 self.clean(key, is_fixture): item
-                if signed and key in _OPAQUE
+                if (signed and key in _OPAQUE) or key in _SEALED
                 else self.clean(item, is_fixture)
                 for key, item in value.items()
             }

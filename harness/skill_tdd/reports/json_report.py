@@ -60,6 +60,7 @@ def trial_data(trial: TrialResult) -> Json:
         data["sealed"] = True
     if trial.failed_checks:
         data["failed_checks"] = [dataclasses.asdict(check) for check in trial.failed_checks]
+    data |= {key: value for key in ("refusal", "failed_call", "unanswered") if (value := getattr(trial, key))}
     if trial.why:
         data["why"] = trial.why
     if trial.meta:

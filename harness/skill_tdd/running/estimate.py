@@ -1,12 +1,16 @@
 """How many calls a recording will make, and about what they will cost."""
 
+import functools
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from skill_tdd.config.model import Agent
 from skill_tdd.data import Usage
 from skill_tdd.errors import InputError
+from skill_tdd.providers.anthropic.request import hides_remarks
 from skill_tdd.providers.prices import cost_of, price_of
+from skill_tdd.running.earlier import Earlier
 from skill_tdd.running.options import RunOptions
 from skill_tdd.running.steps import reusable_step, step
 from skill_tdd.running.store import load, locate
@@ -16,8 +20,9 @@ from skill_tdd.trials.arm import CALLS_IN_A_TASK, Arm
 from skill_tdd.trials.questions import READING, Question
 from skill_tdd.trials.users import SimulatedUser
 
-# Guesses. A budget is charged what calls really cost.
+# Guesses, for when nothing is recorded yet. A budget is charged what calls really cost.
 REPLY_TOKENS = 150
+THINKING_REPLY_TOKENS = 1000
 READING_TOKENS = 200
 
 
@@ -35,6 +40,7 @@ class Estimate:
     """Those of `calls` that read a conversation which is already recorded."""
     possible_readings: "Estimate | None" = None
     """Further calls, which depend on what the agent replies."""
+    earlier: Earlier = field(default_factory=Earlier, repr=False, compare=False)
 
     def __str__(self) -> str:
         if not self.calls:
@@ -53,14 +59,18 @@ class Estimate:
             return f"unknown (no price for {', '.join(sorted(self.unpriced))})"
         return f"about ${self.cost:,.{2 if self.cost >= 0.1 or not self.cost else 4}f}"
 
-    def add(self, arm: Arm, agent_name: str, calls: int, tokens: int) -> None:
+    def add(self, arm: Arm, agent_name: str, calls: int, tokens: int, *, in_turn: bool = False) -> None:
         if not calls:
             return
         agent = arm.skill.project.agent(agent_name)
-        reply = min(REPLY_TOKENS, agent.max_tokens)
-        # Each call sends again all that came before it.
-        usage = Usage(calls * tokens + reply * calls * (calls - 1), calls * reply)
-        cost = cost_of(price_of(agent), usage)
+        guess = THINKING_REPLY_TOKENS if _thinks(agent) else REPLY_TOKENS
+        reply = min(self.earlier.reply_tokens(arm, agent_name, in_turn=in_turn) or guess, agent.max_tokens)
+        # Each call sends again all that came before it: replies, and tools' results of about the usual size.
+        resent = (reply + REPLY_TOKENS) * calls * (calls - 1) // 2
+        self.add_usage(arm, agent_name, calls, Usage(calls * tokens + resent, calls * reply))
+
+    def add_usage(self, arm: Arm, agent_name: str, calls: int, usage: Usage) -> None:
+        cost = cost_of(price_of(arm.skill.project.agent(agent_name)), usage)
         self.calls += calls
         self.cost += cost or 0.0
         if cost is None:
@@ -68,20 +78,25 @@ class Estimate:
 
 
 def estimate(arms: Iterable[Arm], options: RunOptions) -> Estimate:
-    total, readings = Estimate(), Estimate()
+    total = Estimate()
+    readings = Estimate(earlier=total.earlier)
     for arm in arms:
         if arm.lacks_skill or arm.foregone:
             continue
         tokens = estimate_tokens(json.dumps(arm.request(1)))
         calls = arm.expected_calls()
+        as_before = functools.cache(functools.partial(total.earlier.conversation, arm, tokens))
         # With a rate to assure, as many runs as a skill that always holds would need.
         runs = max([arm.runs, *(_perfect_runs(rate) for rate in arm.assure)])
         for run in range(1, runs + 1):
             unanswered = None if options.record == "all" else _unanswered(arm, run, options)
             if unanswered is None:
-                total.add(arm, arm.agent_name, calls, tokens)
+                if before := as_before():
+                    total.add_usage(arm, arm.agent_name, *before)
+                else:
+                    total.add(arm, arm.agent_name, calls, tokens, in_turn=True)
                 for _ in range(arm.expected_subagents()):
-                    total.add(arm, arm.agent_name, CALLS_IN_A_TASK, tokens)
+                    total.add(arm, arm.agent_name, CALLS_IN_A_TASK, tokens, in_turn=True)
                 if isinstance(user := arm.user, SimulatedUser):
                     briefing = estimate_tokens(user.briefing + arm.opening(run))
                     total.add(arm, user.agent_name, user.last_turn, briefing)
@@ -101,6 +116,12 @@ def estimate(arms: Iterable[Arm], options: RunOptions) -> Estimate:
                 total.add(arm, name, 1, tokens + calls * REPLY_TOKENS)
     total.possible_readings = readings if readings.calls else None
     return total
+
+
+def _thinks(agent: Agent) -> bool:
+    if agent.thinking:
+        return agent.thinking not in ("disabled", "between_tools")
+    return hides_remarks(agent.model) or agent.effort not in (None, "none")
 
 
 def _perfect_runs(rate: float) -> int:

@@ -9,8 +9,9 @@ from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.prices import cost_of
 from skill_tdd.recordings.recording import Call, Recording, digest
 from skill_tdd.results import TrialResult
+from skill_tdd.text import one_line
 from skill_tdd.trials.arm import Trial
-from skill_tdd.trials.questions import Question, RecordedAnswers
+from skill_tdd.trials.questions import READING, Question, RecordedAnswers
 from skill_tdd.trials.transcript import transcript_of
 from skill_tdd.trials.user_questions import waits_for_user
 from skill_tdd.trials.users import USER, SimulatedUser
@@ -56,10 +57,19 @@ def advance(
     result = _result(trial, recording, transcript, grade)
     if result.sealed and result.outcome in ("complied", "violated"):
         return result  # The exam wants the outcome alone, and no excuse.
+    if result.outcome != "error" and (unanswered := _unanswered(recording, answers)):
+        result = dataclasses.replace(result, unanswered=unanswered)
     for question in answers.missing:
         if question.digest not in skip and question.purpose not in skip:
             return dataclasses.replace(question, unanswered=result)
     return result
+
+
+def _unanswered(recording: Recording, answers: RecordedAnswers) -> tuple[str, ...]:
+    """The meta-test is asked for by a flag, and cassettes of wording 1 are whole without readings."""
+    optional = {"meta", READING} if answers.predates_reading else {"meta"}
+    optional -= {call.purpose for call in recording.calls}
+    return tuple(sorted({question.purpose for question in answers.missing} - optional))
 
 
 def awaits_tools(trial: Trial, recording: Recording) -> bool:
@@ -115,6 +125,7 @@ def _result(trial: Trial, recording: Recording, transcript: Transcript, grade: G
         meta=grade.meta,
         judge_agrees=grade.judge_agrees,
         loaded=grade.loaded,
+        refusal=_refusal(recording.turns[-1]) if transcript.stops[-1] == "refusal" else "",
         recording="/".join(trial.path.parts[len(arm.skill.recordings_dir.parts) :]),
         recording_id=recording.id,
         model=recording.model,
@@ -126,6 +137,10 @@ def _result(trial: Trial, recording: Recording, transcript: Transcript, grade: G
         failed_rerolls=failed_rerolls,
         failed_on_earlier_text=sum(attempt.held is False for attempt in recording.earlier) - failed_rerolls,
     )
+
+
+def _refusal(call: Call) -> str:
+    return one_line(call.reply.refusal, 200) or "no reason given"
 
 
 def _served_by(call: Call) -> tuple[str, ...]:

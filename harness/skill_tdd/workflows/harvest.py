@@ -16,6 +16,7 @@ from skill_tdd.running.engine import Engine
 from skill_tdd.skills.table import add_rows, read_rows, same_excuse, set_counter
 from skill_tdd.text import one_line
 from skill_tdd.trials.plan import plan_skill
+from skill_tdd.trials.questions import READING
 from skill_tdd.trials.subject import subject_document
 from skill_tdd.workflows.harvest_rows import first_counter, stands_alone
 from skill_tdd.workflows.run import traced_excuses
@@ -58,8 +59,15 @@ def harvest(skill: Skill, agents: Sequence[str] = (), decisions: Decisions | Non
     for scenario in skill.scenarios:
         harvester.choose(scenario.name, first_counter(scenario), plan.agents)
     result = harvester.finish()
-    if silent := sum(trial.outcome == "violated" and not trial.rationalisations for trial in trials):
+    no_excuse = [trial for trial in trials if trial.outcome == "violated" and not trial.rationalisations]
+    unknown = sum(not {"why", READING}.isdisjoint(trial.unanswered) for trial in no_excuse)
+    if silent := len(no_excuse) - unknown:
         result.notes.append(f"{silent} of the violating trials gave no reason.")
+    if unknown:
+        result.notes.append(
+            f"The reason is not known for {unknown} of the violating trials: the call that asks for it "
+            f"failed or was not made. Ask again: {plan.command('--skill-record', 'missing')}"
+        )
     return result
 
 
