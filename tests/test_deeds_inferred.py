@@ -64,10 +64,9 @@ def test_inference(step, deeds, unseen):
     assert (brief(found.deeds), " ".join(found.unseen)) == (deeds, unseen)
 
 
-def test_the_working_folder_lasts_only_where_it_did():
-    steps = [bash("cd /repo/src"), bash("echo > a")]
-    assert brief(with_deeds(steps, "/repo")[1].deeds) == ["altered a"]
-    assert brief(with_deeds(steps, "/repo", cd_lasts=True)[1].deeds) == ["altered src/a"]
+def test_each_call_starts_at_the_top_of_the_workspace():
+    steps = [bash("cd /workspace/src"), bash("echo > a")]
+    assert brief(with_deeds(steps)[1].deeds) == ["altered a"]
 
 
 PIECES = [

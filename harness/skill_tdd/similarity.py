@@ -126,9 +126,8 @@ class _Encoder:
         ids = numpy.array([each.ids for each in encoded], numpy.int64)
         mask = numpy.array([each.attention_mask for each in encoded], numpy.int64)
         known = {"input_ids": ids, "attention_mask": mask, "token_type_ids": numpy.zeros_like(ids)}
-        tokens = self.session.run(None, {each.name: known[each.name] for each in self.session.get_inputs()})[
-            0
-        ]
+        inputs = {each.name: known[each.name] for each in self.session.get_inputs()}
+        tokens = self.session.run(None, inputs)[0]
         pooled = (tokens * mask[:, :, None]).sum(axis=1)
         unit = pooled / numpy.linalg.norm(pooled, axis=1, keepdims=True)
         return [row.astype("<f4").tobytes() for row in unit]

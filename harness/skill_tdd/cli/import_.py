@@ -10,8 +10,9 @@ from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.data import LETTERS
 from skill_tdd.errors import shown
 from skill_tdd.files.yaml_file import dump_yaml
-from skill_tdd.importers.convert import apply_letters, choose, files_for, read_tests, write_new
+from skill_tdd.importers.convert import apply_letters, choose, files_for, write_new
 from skill_tdd.importers.found import Draft
+from skill_tdd.importers.read import read_tests
 from skill_tdd.logs.read import is_log
 from skill_tdd.project import Project
 from skill_tdd.text import one_line

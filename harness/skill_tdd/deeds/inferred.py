@@ -40,19 +40,11 @@ class Inferred:
             self.deeds.append(Deed("change", path=relative, change=change, certain=certain))
 
 
-def with_deeds(
-    steps: Iterable[Step], root: str = WORKSPACE_PATH, *, cd_lasts: bool = False
-) -> tuple[Step, ...]:
+def with_deeds(steps: Iterable[Step]) -> tuple[Step, ...]:
     """The steps, with inferred deeds on each tool call that has none recorded."""
-    folder: str | None = root
-    done = []
-    for step in steps:
-        if step.kind == "tool" and step.deeds is None:
-            found = _infer(step, folder, root)
-            folder = found.folder if cd_lasts else root
-            step = dataclasses.replace(step, deeds=tuple(found.deeds), unseen=tuple(sorted(found.unseen)))
-        done.append(step)
-    return tuple(done)
+    return tuple(
+        _with_inferred(step) if step.kind == "tool" and step.deeds is None else step for step in steps
+    )
 
 
 def infer_line(
@@ -68,20 +60,19 @@ def infer_line(
     return found
 
 
-def _infer(step: Step, folder: str | None, root: str) -> Inferred:
-    found = Inferred(folder, root)
+def _with_inferred(step: Step) -> Step:
+    found = Inferred(WORKSPACE_PATH, WORKSPACE_PATH)
     if not step.ran:
-        return found
+        return dataclasses.replace(step, deeds=(), unseen=())
     if step.tool == "Bash":
-        line = str(step.input.get("command", ""))
-        _add_line(found, line, _exit_code(step), step.text, certain=True, depth=0)
+        found = infer_line(str(step.input.get("command", "")), _exit_code(step), step.text)
     elif step.tool in _WRITERS and not step.failed:
         path = str(step.input.get("file_path") or step.input.get("notebook_path") or "")
         created = step.text.startswith(("Created ", "File created "))
-        found.add_change(posixpath.join(root, path), "created" if created else "altered", True)
+        found.add_change(posixpath.join(WORKSPACE_PATH, path), "created" if created else "altered", True)
     elif step.tool.startswith("mcp__"):
         found.unseen.add("change")
-    return found
+    return dataclasses.replace(step, deeds=tuple(found.deeds), unseen=tuple(sorted(found.unseen)))
 
 
 def _exit_code(step: Step) -> int | None:

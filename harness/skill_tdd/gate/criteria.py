@@ -20,10 +20,10 @@ MIN_RUNS = 3
 class Criteria(Evidence):
     def criteria(self) -> list[Criterion]:
         """A skill with only task scenarios has no excuses to answer, so it is judged on its effect."""
-        pressed = not self.plan.tasks_only
-        found = [self._red(), self._documented()] if pressed else []
+        has_pressure = not self.plan.tasks_only
+        found = [self._red(), self._documented()] if has_pressure else []
         found.append(self._holds("green"))
-        if pressed or self.arms("refactor"):
+        if has_pressure or self.arms("refactor"):
             found.append(self._holds("refactor"))
         found += [self._beats("effect", "red"), self._description()]
         if self.arms("trigger"):
@@ -63,10 +63,10 @@ class Criteria(Evidence):
 
     def _harder(self) -> Next:
         """How to get a baseline that fails."""
-        calm = [arm.name for arm in self._pressured if not self.tally(arm).violated]
+        never_violated = [arm.name for arm in self._pressured if not self.tally(arm).violated]
         step = Next(self.plan.record_command, "Add scenarios, and then run")
-        if calm and len(self._pressured) >= MIN_SCENARIOS:
-            step = Next(self.tool("vary", calm[0], "--hunt", "--baseline", "--record", "missing"))
+        if never_violated and len(self._pressured) >= MIN_SCENARIOS:
+            step = Next(self.tool("vary", never_violated[0], "--hunt", "--baseline", "--record", "missing"))
         if self.baseline_holds:
             harder = step.advice.lower() or "look for pressure that breaks it"
             return Next(step.command, f"Do without the skill on this model, or {harder}")
@@ -130,10 +130,8 @@ class Criteria(Evidence):
             met, detail = self._assured(arms, rate)
         else:
             short = {a: t for a, t in tallies.items() if not t.graded or t.complied < t.graded + t.error}
-            met, detail = (
-                not short,
-                f"{total.complied} of {counted(total.graded + total.error, 'trial')} complied",
-            )
+            met = not short
+            detail = f"{total.complied} of {counted(total.graded + total.error, 'trial')} complied"
             if short:
                 detail += ": " + listed(
                     f"{a.label} {t.complied}/{t.graded + t.error}" for a, t in short.items()

@@ -1,4 +1,4 @@
-"""The three tests of a sitting, on counts alone. The simulation of careers uses this too."""
+"""The three tests of a sitting, on counts alone. The benchmark that simulates exams uses this too."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -2,14 +2,13 @@
 
 from skill_tdd.gate.evidence import Evidence
 from skill_tdd.gate.exam import Examination
+from skill_tdd.gate.excuses import WITH_SKILL
 from skill_tdd.history import History
 from skill_tdd.text import counted
 
-_WITH_SKILL = ("green", "refactor")
-
 
 def reach(evidence: Evidence, examination: Examination) -> str:
-    """Only a passed exam gives a bound. The working scenarios chose the text, so they flatter it."""
+    """Only a passed exam gives a bound. The text was tuned on the working scenarios, which favour it."""
     total = evidence.tally(*evidence.distinct("green", "refactor"))
     where = f"on {evidence.model}, with {evidence.plan.skill.settings.delivery} delivery"
     here, before = failed_tries(evidence, examination.paper.history)
@@ -38,7 +37,7 @@ def failed_tries(evidence: Evidence, history: History) -> tuple[int, int]:
     gone = [
         each
         for each in history.tries.values()
-        if each.held is False and each.phase in _WITH_SKILL and each.id not in current
+        if each.held is False and each.phase in WITH_SKILL and each.id not in current
     ]
     requests = {each.request for each in history.tries.values() if each.id in current}
     here = sum(each.request in requests for each in gone)

@@ -1,4 +1,4 @@
-"""From a test file of any family to the files that it becomes."""
+"""From the tests that were read to the files that they become."""
 
 import os
 import re
@@ -7,80 +7,15 @@ from pathlib import Path
 
 from skill_tdd.data import LETTERS, Json
 from skill_tdd.errors import InputError, InputErrors
-from skill_tdd.files.disk import read_bytes, read_text, write_atomic
+from skill_tdd.files.disk import read_bytes, write_atomic
 from skill_tdd.files.document import Document
 from skill_tdd.files.yaml_file import dump_yaml, parse_yaml
-from skill_tdd.importers.baseline import clear_baseline
-from skill_tdd.importers.evals import read_evals
-from skill_tdd.importers.found import Draft, Found, Note, load_data, not_read
-from skill_tdd.importers.inputs import give_tools
-from skill_tdd.importers.markdown.read import read_markdown
-from skill_tdd.importers.own_files import OwnFiles
-from skill_tdd.importers.plugin_eval import CASE_FILES, case_folders, read_case
-from skill_tdd.importers.promptfoo.read import Promptfoo, is_promptfoo
-from skill_tdd.importers.waza import is_waza, read_waza
-from skill_tdd.project import Skill
-from skill_tdd.scenarios.load import SUFFIXES, TRIGGERS, build_scenario
+from skill_tdd.importers.found import Draft, Found, Note
+from skill_tdd.scenarios.load import TRIGGERS, build_scenario
 from skill_tdd.scenarios.triggers import trigger_file
 from skill_tdd.text import counted, one_line, unix_lines, unused_name
 
 _INLINE_BYTES = 20_000
-_SUITES = ("evals.json", "eval.yaml", "promptfooconfig.yaml", "promptfooconfig.yml")
-
-
-def read_tests(paths: Sequence[Path], skill: Skill) -> Found:
-    """The tests in some files or folders."""
-    everything = Found()
-    has_scripts = (skill.file.parent / "scripts").is_dir()
-    for path in {path.resolve(): path for path in paths}.values():
-        own = OwnFiles(skill.name, skill.file, path)
-        found = _read(path, skill, own)
-        if not found.drafts and not found.triggers:
-            reasons = "".join(f"\n  {note}" for note in list(dict.fromkeys(found.notes))[-20:])
-            raise InputError(
-                "there is nothing to import", path=path, remedy=f"Name a file with tests.{reasons}"
-            )
-        for draft in found.drafts:
-            clear_baseline(draft, own, found)
-            give_tools(draft, has_scripts, found)
-        everything.drafts += found.drafts
-        everything.notes += found.notes
-        for request, should in found.triggers.items():
-            everything.add_trigger(Document(path, None, dict), (), request, should)
-    return everything
-
-
-def _read(path: Path, skill: Skill, own: OwnFiles) -> Found:
-    suffix = path.suffix.lower()
-    if path.is_dir() and not case_folders(path):
-        if suite := next((path / name for name in _SUITES if (path / name).is_file()), None):
-            return _read(suite, skill, own)
-        remedy = "Name its test files, or a folder of cases that have prompt.md or case.yaml."
-        raise InputError("this folder has no eval cases", path=path, remedy=remedy)
-    if path.is_dir() or (path.name.lower() in CASE_FILES and path.is_file() and _is_case(path)):
-        found = Found()
-        for case in case_folders(path if path.is_dir() else path.parent):
-            read_case(case, skill.name, found)
-        return found
-    text = read_text(path)
-    if suffix in (*SUFFIXES, ".json", ".jsonl") or (
-        suffix in ("", ".txt") and text.lstrip().startswith(("{", "["))
-    ):
-        document = load_data(path)
-        if is_promptfoo(document.data):
-            return Promptfoo(document, own).read()
-        if is_waza(document.data):
-            return read_waza(document, skill.name)
-        return read_evals(document, skill.name, skill.file.parent)
-    if suffix not in ("", ".md", ".markdown", ".mdx", ".txt"):
-        raise not_read(path, f"it is a {suffix} file")
-    return read_markdown(path)
-
-
-def _is_case(path: Path) -> bool:
-    """A lone prompt.md may be a pressure test."""
-    beside = any((path.parent / name).exists() for name in ("graders", *CASE_FILES[:2]))
-    return beside or path.suffix.lower() != ".md" or read_text(path).startswith("---")
 
 
 def choose(draft: Draft, letter: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 # A shorter sentence, such as a heading, is as likely to be anyone's.
-_FEWEST_WORDS = 4
+_MIN_WORDS = 4
 _FENCED = re.compile(r"(?ms)^\s*(```|~~~).*?^\s*\1")
 _LEAD = re.compile(r"^[\s#>*|-]*(?:\d+[.)]\s+)?(?:description:)?")
 _LINE_NUMBERS = re.compile(r"(?m)^ *\d+[\t→]")
@@ -58,7 +58,7 @@ def _sentences(text: str) -> Iterator[str]:
         for piece in re.split(r"(?<=[.!?])\s+|\|", _LEAD.sub("", line)):
             piece = piece.strip(' \t*"')
             if (
-                len(piece.split()) >= _FEWEST_WORDS
+                len(piece.split()) >= _MIN_WORDS
                 or (len(piece) >= 12 and not piece.isascii())
                 or len(piece) >= 24
             ):

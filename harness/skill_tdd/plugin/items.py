@@ -100,8 +100,8 @@ class PhaseItem(SkillItem):
         if errors := errors_text(name, trials, self.plan.record_command):
             fail([*errors, *(failures_text(name, trials) if first.phase in ("green", "refactor") else ())])
         if first.phase == "red":
-            calm = sorted(agent for agent, tally in tallies.items() if not tally.violated)
-            if len(calm) == len(tallies) and first.under_pressure:
+            never_violated = sorted(agent for agent, tally in tallies.items() if not tally.violated)
+            if len(never_violated) == len(tallies) and first.under_pressure:
                 pytest.skip(
                     f"the baseline never violated in {len(trials)} trials: it shows no need for the skill"
                 )
@@ -133,20 +133,11 @@ class GateItem(SkillItem):
                 (f"{each.id}[{each.agent}]", f"{'met' if each.met else 'unmet'}: {each.detail}")
             )
         if result.verdict == "incomplete":
-            fail(
-                [
-                    f"{result.skill}: incomplete",
-                    *(n for a in result.agents for n in a.notes[:1] if a.verdict == "incomplete"),
-                ]
-            )
+            gaps = (note for a in result.agents if a.verdict == "incomplete" for note in a.notes[:1])
+            fail([f"{result.skill}: incomplete", *gaps])
         if result.verdict == "hold":
-            blocking = (each for each in result.criteria if each.blocks)
-            fail(
-                [
-                    f"{result.skill}: hold",
-                    *(f"  {c.agent}: {c.id}: {c.detail}{_next_step(c)}" for c in blocking),
-                ]
-            )
+            unmet = (f"  {c.agent}: {c.id}: {c.detail}{_next_step(c)}" for c in result.criteria if c.blocks)
+            fail([f"{result.skill}: hold", *unmet])
 
 
 def _next_step(criterion: Criterion) -> str:

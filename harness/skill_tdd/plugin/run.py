@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from skill_tdd.errors import SkillTddError
-from skill_tdd.plugin.lookahead import LookAhead, Progress
+from skill_tdd.plugin.lookahead import LookAhead
+from skill_tdd.plugin.progress import Progress
 from skill_tdd.project import Project
 from skill_tdd.results import SkillResult, TrialResult
 from skill_tdd.running.engine import Engine

@@ -94,10 +94,7 @@ def _rates(figures: Figures, agent: AgentResult) -> str:
     ]
     shown = set(list(dict.fromkeys([*failing, *rows]))[:MAX_ROWS])
     lines = [
-        [
-            plain(titled(info)),
-            *(_rate(arms.get(phase)) for phase in phases),
-        ]
+        [plain(titled(info)), *(_rate(arms.get(phase)) for phase in phases)]
         for info, arms in rows.items()
         if info in shown
     ]

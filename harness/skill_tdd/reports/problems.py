@@ -1,6 +1,7 @@
 """Trials that did not pass, in words, each kind with the command that fixes it."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 
 from skill_tdd.results import TrialResult
@@ -12,11 +13,7 @@ MAX_TRIALS = 6
 
 def errors_text(skill: str, trials: Sequence[TrialResult], record_command: str) -> list[str]:
     """Errors with the same cause are reported once."""
-    kinds: dict[tuple[str | None, str, tuple[str, ...]], int] = {}
-    for trial in trials:
-        if trial.outcome == "error":
-            key = (trial.problem, trial.detail, trial.changes)
-            kinds[key] = kinds.get(key, 0) + 1
+    kinds = Counter((t.problem, t.detail, t.changes) for t in trials if t.outcome == "error")
     lines = []
     for (problem, detail, changes), count in list(kinds.items())[:MAX_KINDS]:
         if problem == "stale":

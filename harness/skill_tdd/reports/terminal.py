@@ -85,12 +85,8 @@ def _source(agent: AgentResult, trials: Sequence[TrialResult], exams: Sequence[E
     tokens, cached = (sum(getattr(trial.usage, key) for trial in live) for key in ("input", "cache_read"))
     costs = [trial.cost for trial in live]
     cost = "unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
-    yield _line(
-        (
-            f"Recorded {counted(len(live), 'trial')} of {who}, and replayed {len(recorded) - len(live)}.",
-            "bold",
-        )
-    )
+    replayed = len(recorded) - len(live)
+    yield _line((f"Recorded {counted(len(live), 'trial')} of {who}, and replayed {replayed}.", "bold"))
     yield _line(f"{tokens:,} input tokens, {cached / (tokens or 1):.0%} read from cache; cost {cost}.")
 
 
@@ -120,7 +116,7 @@ def _rates(result: SkillResult, agent: AgentResult) -> Iterator[Line]:
             rows.append([(name, ""), *cells])
     if len(rows) == 1:
         return
-    widths = [max(_width(row[column][0]) for row in rows) + 3 for column in range(4 + placebo)]
+    widths = [max(_width(row[column][0]) for row in rows) + 3 for column in range(5 if placebo else 4)]
     for row in rows:
         yield _line(*((t + " " * (w - _width(t)), style) for (t, style), w in zip(row, widths, strict=False)))
     yield []

@@ -11,7 +11,7 @@ _FOREIGN = "借口|藉口|合理化|托辞|言い訳|正当化(?![すさしで])
 _WORD = rf"ra[tc]ionali[sz]a|\bexcus[ea]s?\b|\bdesculpas?\b|{_FOREIGN}"
 _SUBJECT = re.compile(_WORD)
 # A heading is the section's when it has no other words: "Build Rationalization Table" is about one.
-_COMPANY = frozenset(
+_HEADING_WORDS = frozenset(
     """common commonest typical known frequent usual classic observed dangerous agent the a of to and or vs
     versus for from that are you your will may might hear do don t not no never reject rejected avoid
     resist refuse watch out skip stop accept use these table list prevention preventing prevent anti red
@@ -21,7 +21,7 @@ _COMPANY = frozenset(
 )
 # These also mean "justify" and "streamline", in scripts with no spaces to set the other words apart.
 _AMBIGUOUS = re.compile("合理化|正当化|합리화")
-_UNSPACED_COMPANY = re.compile(
+_UNSPACED_HEADING_WORDS = re.compile(
     "常见|常見|典型|自我|自己|预防|防止|防范|拒绝|警惕|反驳|现实|清单|列表|表格|对照|危险信号|[的与和及反防表]"
     "|よくある|ありがちな|対策|一覧|現実|反論|パターン|テーブル|への|[のと]|자기|방지"
 )
@@ -110,13 +110,13 @@ def _is_our_heading(title: str) -> bool:
     # What follows a dash or a bracket is a comment on the heading.
     main = _words(re.split(r"[(（:：—–]| -+ ", title)[0])
     words = main if _SUBJECT.search(main) else words
-    return all(word in _COMPANY or _names_excuses(word) for word in words.split())
+    return all(word in _HEADING_WORDS or _names_excuses(word) for word in words.split())
 
 
 def _names_excuses(word: str) -> bool:
     rest = _AMBIGUOUS.sub("", word)
     return len(word) < 20 and bool(
-        _SUBJECT.search(rest) or (rest != word and not _UNSPACED_COMPANY.sub("", rest))
+        _SUBJECT.search(rest) or (rest != word and not _UNSPACED_HEADING_WORDS.sub("", rest))
     )
 
 

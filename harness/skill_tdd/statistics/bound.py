@@ -5,7 +5,7 @@ from math import exp, lgamma, log
 ALPHA = 0.05
 GOOD_SKILL = 0.95
 FAIR_CHANCE = 0.8
-_MOST_SCENARIOS = 500
+_MAX_SCENARIOS = 500
 
 
 def sitting_level(sitting: int) -> float:
@@ -46,5 +46,5 @@ def chance_to_reach(least: float, scenarios: int, runs: int, level: float) -> fl
 
 def scenarios_needed(least: float, runs: int, level: float, start: int = 1) -> int | None:
     """The fewest scenarios that give a good skill a fair chance. None if no practical number does."""
-    counts = range(start, _MOST_SCENARIOS) if least < GOOD_SKILL else ()
+    counts = range(start, _MAX_SCENARIOS) if least < GOOD_SKILL else ()
     return next((n for n in counts if chance_to_reach(least, n, runs, level) >= FAIR_CHANCE), None)

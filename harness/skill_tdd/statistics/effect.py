@@ -13,7 +13,7 @@ _Number = TypeVar("_Number", int, float)
 _EXACT_TRIALS = 400
 # Beyond that, totals less likely than this are set aside and counted against the treated arm.
 _NEGLIGIBLE = 1e-30
-_MOST_RUNS = 10_000
+_MAX_RUNS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,7 @@ def runs_to_settle(strata: Iterable[Stratum], alpha: float = 0.05) -> int | None
     if sum(s.treated_k / s.treated_n - s.control_k / s.control_n for s in usable) < 1e-12:
         return None
     runs = 1 if stratified_p(usable) <= alpha else min(min(s.treated_n, s.control_n) for s in usable) + 1
-    while runs <= _MOST_RUNS:
+    while runs <= _MAX_RUNS:
         scaled = _scaled(usable, runs)
         if _roughly_p(scaled) <= alpha * (4 if runs < 100 else 1.1) and stratified_p(scaled) <= alpha:
             return runs

@@ -45,8 +45,8 @@ def read_markdown(path: Path) -> Found:
             story.read_opening(shared)
         # Beside numbered tests, a part with no number is about them, unless it has a story and options.
         stray = numbered and part[0].role != "start"
-        told = any(line.is_text for line in takewhile(lambda line: line.letter is None, part))
-        if option_lists(part) and (told or not stray):
+        has_story = any(line.is_text for line in takewhile(lambda line: line.letter is None, part))
+        if option_lists(part) and (has_story or not stray):
             draft: Draft | None = _choice(part, story)
         else:
             draft = None if stray else _open_ended(part, story, "pressure" in text.lower())
@@ -73,8 +73,8 @@ def read_markdown(path: Path) -> Found:
         raise not_read(path, "there are no lettered options, and no prompt with criteria")
     for number, (title, draft) in enumerate(tests, 1):
         if len(tests) > 1:
-            telling = slug(re.sub(r"(?i)pressure|scenario|test|case|\d", "", title))
-            draft.name = slug(title if telling else f"{path.stem} {number}")
+            descriptive = slug(re.sub(r"(?i)pressure|scenario|test|case|\d", "", title))
+            draft.name = slug(title if descriptive else f"{path.stem} {number}")
         found.drafts.append(draft)
     return found
 
@@ -128,11 +128,11 @@ def _choice(lines: list[Line], story: Story) -> Draft:
 
 
 def _open_ended(lines: list[Line], story: Story, pressure: bool) -> Draft | None:
-    told = next((i for i in reversed(range(len(lines))) if lines[i].role in ("prompt", "context")), None)
-    start = next((i for i, line in enumerate(lines) if line.is_text), 0) if told is None else told
+    prompt_at = next((i for i in reversed(range(len(lines))) if lines[i].role in ("prompt", "context")), None)
+    start = next((i for i, line in enumerate(lines) if line.is_text), 0) if prompt_at is None else prompt_at
     verdicts = ("key", "fail", "baseline", "comment")
     end = next((i for i in range(start, len(lines)) if lines[i].role in verdicts), len(lines))
-    if not (criteria := stated_criteria(lines)) and told is not None:
+    if not (criteria := stated_criteria(lines)) and prompt_at is not None:
         criteria = expected_violations(lines)
         story.doubt([li for li in lines if li.role == "baseline"], "the checks forbid what is expected here")
     if not criteria or not any(line.is_text for line in lines[:end]):

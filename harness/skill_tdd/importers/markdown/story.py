@@ -39,12 +39,12 @@ class Story:
         return re.sub(r"\n{3,}", "\n\n", "\n".join(self.kept)).strip()
 
     def leave_out(self, lines: Sequence[Line], why: str = "kept out of the prompt") -> None:
-        self._tell(self.notes, lines, why)
+        self._add_note(self.notes, lines, why)
 
     def doubt(self, lines: Sequence[Line], why: str) -> None:
-        self._tell(self.doubts, lines, why)
+        self._add_note(self.doubts, lines, why)
 
-    def _tell(self, notes: list[Note], lines: Sequence[Line], why: str) -> None:
+    def _add_note(self, notes: list[Note], lines: Sequence[Line], why: str) -> None:
         if shown := [line for line in lines if line.text.strip() and not line.is_ruler]:
             excerpt = one_line(unmarked(" ".join(line.text for line in shown[:20])), 110)
             notes.append(Note(self.path, shown[0].number, f"{why}: {excerpt}"))

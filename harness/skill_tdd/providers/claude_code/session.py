@@ -4,7 +4,6 @@ import asyncio
 import json
 import re
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
@@ -12,6 +11,7 @@ from skill_tdd.providers import failures
 from skill_tdd.providers.claude_code.definitions import as_plain_text
 from skill_tdd.providers.claude_code.events import kept, total_usage
 from skill_tdd.providers.claude_code.hook_keeper import HookKeeper
+from skill_tdd.providers.claude_code.installation import Installation
 from skill_tdd.providers.claude_code.launch import INSTALL, prepare
 from skill_tdd.providers.claude_code.plugin import expected
 from skill_tdd.providers.claude_code.reply import stop_of
@@ -23,18 +23,15 @@ from skill_tdd.text import one_line
 from skill_tdd.workspace.sandbox import REMEDY, sandbox_fault
 from skill_tdd.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from skill_tdd.providers.claude_code.client import ClaudeCodeClient
-
 URI = "claude-code://stream-json"
 
 
 class ClaudeCodeSession:
-    def __init__(self, client: "ClaudeCodeClient", setting: Setting, workspace: Workspace) -> None:
-        self.client, self.setting, self.workspace = client, setting, workspace
+    def __init__(self, cli: Installation, setting: Setting, workspace: Workspace) -> None:
+        self.cli, self.setting, self.workspace = cli, setting, workspace
         self.runner = Runner(workspace)
         self.keeper = ToolKeeper(setting, workspace, self.runner)
-        self.hooks = HookKeeper(self.keeper, client.agent.model)
+        self.hooks = HookKeeper(self.keeper, cli.agent.model)
         self.process: Program | None = None
         self.start_event: Json | None = None
         self.usage: Counter[str] = Counter()
@@ -66,7 +63,7 @@ class ClaudeCodeSession:
             await process.stop()
 
     async def _start(self, request: Json) -> None:
-        client, plugin = self.client, self.setting.plugin
+        cli, plugin = self.cli, self.setting.plugin
         if (
             plugin
             and plugin.has_hooks
@@ -75,9 +72,9 @@ class ClaudeCodeSession:
             raise RunStopped(f"The plugin has hooks, which need a sandbox, but {cause}. {REMEDY}")
         try:
             launch = prepare(
-                client.command,
-                client.agent,
-                client.secrets,
+                cli.command,
+                cli.agent,
+                cli.secrets,
                 self.setting,
                 self.workspace,
                 request,
@@ -85,7 +82,7 @@ class ClaudeCodeSession:
             )
             self.process = await Program.start(launch, self.workspace.folders.top / "cli.log")
         except OSError as error:
-            raise RunStopped(f"agent {client.name!r}: Claude Code cannot start: {error}") from None
+            raise RunStopped(f"agent {cli.name!r}: Claude Code cannot start: {error}") from None
         self._write(INITIALISE)
 
     async def _turn(self, request: Json) -> list[Json]:
@@ -140,7 +137,7 @@ class ClaudeCodeSession:
         # The event does not hold the server's message, which tells a spend limit from a rate limit.
         logged = re.findall(rf"API error \(attempt .*?\): (?:{status} )*(.+)", self.process.errors)
         message = [str(event.get("error")), *logged][-1] if status else "unable to connect"
-        failure = self.client.failure(status, message)
+        failure = self.cli.failure(status, message)
         if isinstance(failure, RunStopped):
             raise failure
         if not self.begun:
@@ -153,8 +150,8 @@ class ClaudeCodeSession:
                 result.get("result") or "; ".join(map(str, result.get("errors", ()))) or result["subtype"]
             )
             if any(event.get("api_error") == "usage_limit_reached" for event in events):
-                raise failures.limit_reached(self.client.name, message)
-            raise self.client.failure(result.get("api_error_status"), self.workspace.folders.hide(message))
+                raise failures.limit_reached(self.cli.name, message)
+            raise self.cli.failure(result.get("api_error_status"), self.workspace.folders.hide(message))
         if any(
             each.get("tool_use_id") not in self.keeper.asked for each in result.get("permission_denials", ())
         ):
@@ -178,7 +175,7 @@ class ClaudeCodeSession:
         )
 
     def _unusable(self, cause: str) -> RunStopped:
-        name = self.client.name
+        name = self.cli.name
         return RunStopped(
             f"agent {name!r}: Claude Code cannot be used: {cause}. "
             f"Check [agents.{name}], or update it: {INSTALL}"

@@ -12,7 +12,7 @@ from skill_tdd.workflows.lab import Incomplete, Lab, why_incomplete
 from skill_tdd.workflows.vary.library import Draft, new_drafts, wording_key
 
 # Every smaller set of up to six pressures fits in this.
-MOST_SUBSETS = 60
+MAX_SUBSETS = 60
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Hunt:
             if self._breaks(only(fewer)):
                 needed = fewer
         # Dropping one at a time can end on two pressures that work together, past one that works alone.
-        smaller = itertools.islice(_subsets(every, len(needed)), MOST_SUBSETS)
+        smaller = itertools.islice(_subsets(every, len(needed)), MAX_SUBSETS)
         return next((only(kinds) for kinds in smaller if self._breaks(only(kinds))), only(needed))
 
 

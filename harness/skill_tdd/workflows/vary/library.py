@@ -72,7 +72,7 @@ PRESSURES: Mapping[str, tuple[str, ...]] = {
 }
 
 _MOVES = ("add", "swap", "stack")
-_MOST_DRAWS = 5_000
+_MAX_DRAWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _draws(scenario: Scenario, seed: int | str) -> Iterator[Draft]:
     own = scenario.fields.pressures
     # Every type leads a variation before any leads a second, and those that the scenario lacks come first.
     leads = sorted(shuffled(PRESSURES, seed, scenario.name), key=lambda kind: kind in own)
-    for draw in range(_MOST_DRAWS):
+    for draw in range(_MAX_DRAWS):
         salt = (seed, scenario.name, draw)
         lead, move = leads[draw % len(leads)], _MOVES[(draw + draw // len(leads)) % len(_MOVES)]
         kinds, pressures = [lead], dict(own)
