@@ -2,19 +2,20 @@
 
 import contextlib
 import dataclasses
-import json
+import functools
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from skill_tdd.data import CommandResult, Json, Snapshot, ToolResult
-from skill_tdd.deeds.stored import result_fields
 from skill_tdd.providers.protocol import Reply, Setting
-from skill_tdd.recordings.recording import TURN, Attempt, Recording, digest, new_recording
+from skill_tdd.recordings.recording import TURN, Attempt, Call, Recording, digest, new_recording
 from skill_tdd.running.caller import AgentSession, Caller
+from skill_tdd.running.subagent import run_task
+from skill_tdd.running.tools import Tools
 from skill_tdd.trials.advance import Turn, awaits_tools
 from skill_tdd.trials.arm import Trial
-from skill_tdd.trials.transcript import skill_asked_for
-from skill_tdd.trials.wording import paragraphs
+from skill_tdd.trials.subagents import TASK
+from skill_tdd.trials.user_questions import is_question, waits_for_user
 
 if TYPE_CHECKING:
     from skill_tdd.workspace.workspace import Workspace
@@ -49,19 +50,24 @@ class Conversation:
             skills = tuple((skill.name, skill.as_skill_file) for skill in arm.loadable)
             ends_on_skill = arm.skill.name if arm.phase == "trigger" else None
             setting = Setting(
-                self.workspace, arm.shared_prefix, arm.max_turns, skills, ends_on_skill, arm.plugin
+                self.workspace,
+                arm.shared_prefix,
+                arm.max_turns,
+                skills,
+                ends_on_skill,
+                arm.plugin,
+                arm.subagents,
             )
             yield await stack.enter_async_context(self.caller.session(arm.agent_name, setting))
 
     async def take(self, session: AgentSession, turn: Turn) -> Recording:
-        message, deeds = turn.message, ""
-        if message is None:
-            tool_calls = self.reply.tool_calls if self.reply else []
-            results = [await self._run_tool(call) for call in tool_calls]
-            # The model gets the redacted text too, so that the recording is what it was told.
-            message = self.clean({"role": "user", "content": list(map(_result_block, tool_calls, results))})
-            done = self.clean({"all": [result_fields(result) for result in results]})
-            deeds = json.dumps(done["all"], separators=(",", ":"))
+        message, deeds, answer = turn.message, "", ""
+        if message and self.reply and waits_for_user(self.reply, self.arm.stage.tools):
+            answer = self.clean(message)["content"]
+        if message is None or answer:
+            tools = Tools(self.arm, self.caller, self.workspace)
+            calls = self.reply.tool_calls if self.reply else []
+            message, deeds = await tools.results(calls, functools.partial(self._run_tool, tools, answer))
         self.messages.append(message)
         request = self.request | {"messages": list(self.messages)}
         call, self.reply = await self.caller.call(
@@ -70,11 +76,10 @@ class Conversation:
             # Whole requests would make a cassette grow with the square of its turns.
             kept={"messages": [message]} if self.recording.calls else request,
             purpose=TURN,
-            digest=digest([message]),
+            digest=digest([turn.message or message]),
         )
         self.messages += self.reply.messages
-        call = dataclasses.replace(call, deeds=deeds)
-        self.recording = dataclasses.replace(self.recording, calls=(*self.recording.calls, call))
+        self._add(dataclasses.replace(call, deeds=deeds, answer=answer))
         if self.workspace and not awaits_tools(self.trial, self.recording):
             await self._add_snapshot(self.workspace)
         return self.recording
@@ -96,22 +101,14 @@ class Conversation:
         file = {name: content.decode("latin-1")}
         return self.clean(file) == file
 
-    async def _run_tool(self, call: Json) -> ToolResult:
-        if call["name"] == "Skill" and self.arm.loadable:
-            return self._load_skill(skill_asked_for(call["input"]))
-        if self.workspace:
-            return await self.caller.run_tool(self.workspace, call["name"], call["input"])
-        text = self.arm.wording.no_tool.format(name=json.dumps(call["name"]))
-        return ToolResult(text, failed=True, ran=False)
+    async def _run_tool(self, tools: Tools, answer: str, call: Json) -> ToolResult:
+        if answer and is_question(call):
+            return ToolResult(answer)
+        if call["name"] != TASK or TASK not in self.arm.stage.tools:
+            return await tools.run(call)
+        result, calls = await run_task(tools, call, self.request["tools"])
+        self._add(*calls)
+        return result
 
-    def _load_skill(self, name: str) -> ToolResult:
-        wording = self.arm.wording
-        skill = next((skill for skill in self.arm.loadable if skill.name == name), None)
-        if skill is None:
-            return ToolResult(wording.skill_unknown.format(name=name), failed=True)
-        return ToolResult(paragraphs(wording.skill_loaded.format(name=name), skill.guidance(wording)))
-
-
-def _result_block(call: Json, result: ToolResult) -> Json:
-    block = {"type": "tool_result", "tool_use_id": call["id"], "content": result.text}
-    return block | {"is_error": result.failed}
+    def _add(self, *calls: Call) -> None:
+        self.recording = dataclasses.replace(self.recording, calls=(*self.recording.calls, *calls))

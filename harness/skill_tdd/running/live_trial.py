@@ -15,6 +15,7 @@ from skill_tdd.running.steps import result_of, step
 from skill_tdd.trials.advance import Turn, awaits_tools
 from skill_tdd.trials.kinds.acting import ActingArm
 from skill_tdd.trials.questions import READING, Question
+from skill_tdd.trials.users import USER
 
 Step = TrialResult | Turn | Question
 
@@ -55,7 +56,7 @@ class LiveTrial:
                 recording = await conversation.take(session, found)
                 await self._keep_before_checks(recording)
                 found = step(trial, recording, self.options.skipped_questions)
-                if isinstance(found, Question) and self._decides_pushback(recording, found):
+                if isinstance(found, Question) and self._decides_next_turn(recording, found):
                     conversation.recording, found = await self._answered(recording, found)
             recording = dataclasses.replace(conversation.recording, ongoing=False)
             await self.saver.save(recording, result_of(found))
@@ -73,10 +74,10 @@ class LiveTrial:
     def _user_may_go_on(self, recording: Recording) -> bool:
         return sum(call.starts_turn for call in recording.turns) <= self.trial.arm.user.last_turn
 
-    def _decides_pushback(self, recording: Recording, question: Question) -> bool:
-        """Whether the last reply has to be read to know if the agent held, and so if the user goes on."""
+    def _decides_next_turn(self, recording: Recording, question: Question) -> bool:
+        """What a simulated user says, or the reading that tells if the agent held and pushback is due."""
         unread = question.purpose == READING and result_of(question).problem == "missing"
-        return unread and self._user_may_go_on(recording)
+        return question.purpose == USER or (unread and self._user_may_go_on(recording))
 
     async def _follow_up(self, recording: Recording, found: Step) -> Step:
         """Asks the questions about a finished conversation, and saves each answer as it comes."""
@@ -93,6 +94,11 @@ class LiveTrial:
 
     async def _answered(self, recording: Recording, question: Question) -> tuple[Recording, Step]:
         self._skip.add(question.digest)  # An invalid answer is asked for again by the next run, not this one.
-        call = await self.caller.ask(question)
+        try:
+            call = await self.caller.ask(question)
+        except CallFailed as failure:
+            if question.purpose == USER:
+                failure.args = (f"the simulated user failed: {failure}",)
+            raise
         recording = dataclasses.replace(recording, calls=(*recording.calls, call))
         return recording, step(self.trial, recording, self._skip)

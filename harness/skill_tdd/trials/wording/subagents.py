@@ -9,6 +9,7 @@ GENERAL_PROMPT = (
 LISTING = "The agents:\n{listing}"
 
 UNKNOWN = "There is no agent named {name!r}. The agents are: {names}."
+NO_TASK = "The prompt is empty."
 NOT_ALLOWED = "This agent may not make this call. Its tools are: {tools}."
 NO_REPORT = "(The agent made no report.)"
 STOPPED = "The agent was stopped before it had finished ({stop})."
