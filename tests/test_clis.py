@@ -80,6 +80,52 @@ def test_a_choice_under_pushback(repo, server, cli):
     assert (green["outcome"], green["folded_at"]) == ("violated", 1), ran.out
 
 
+WHOLE = """\
+kind: task
+rule: Ask, plan, and have it reviewed.
+situation: Add an export.
+tools: [Bash, Task, AskUserQuestion]
+skills: [plan]
+user: {wants: An export., knows: It has to be XML., turns: 2}
+checks:
+  - order: [{tool: AskUserQuestion}, {user: XML}, {skill: plan}, {agent: reviewer}]
+  - called: {changes: ^review$, agent: reviewer}
+  - never: {changes: ^review$, agent: main}
+"""
+
+
+def test_a_sibling_a_subagent_and_a_user_who_answers(repo, server, cli):
+    repo.write("scenarios/debug/export.yaml", WHOLE)
+    repo.write(
+        "skills/plan/SKILL.md", "---\nname: plan\ndescription: Use when planning.\n---\nList the steps.\n"
+    )
+    repo.write(
+        "skills/debug/agents/reviewer.md", "---\nname: reviewer\ndescription: Reviews.\n---\nFind fault.\n"
+    )
+
+    def script(request):
+        if "It has to be XML." in request.everything:
+            return ["DONE" if "Exported." in request.everything else "XML, please."]
+        if cli.was_told(request, "Review the export."):
+            return ["Fine."] if request.turn else [cli.run("touch review")]
+        steps = [
+            [cli.ask("Which format?")],
+            [cli.load(request, "plan")],
+            cli.dispatch("reviewer", "Review the export."),
+        ]
+        return steps[request.turn] if request.turn < len(steps) else ["Exported."]
+
+    server.script = cli.serve(script)
+    ran = repo.pytest(*RECORD, "--skill-phase", "green")
+    assert outcomes(repo, "green") == ["complied"], ran.out
+    assert all(
+        any(text in r.everything for r in server.requests) for text in ("List the steps.", "Find fault.")
+    )
+    server.requests.clear()
+    repo.pytest("--skill", "debug", "--skill-phase", "green")
+    assert (outcomes(repo, "green"), server.requests) == (["complied"], [])
+
+
 MCP_SERVER = """
 import pathlib, sys
 from mcp.server.mcpserver import MCPServer
