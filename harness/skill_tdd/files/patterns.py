@@ -9,6 +9,7 @@ import contextlib
 import functools
 import marshal
 import re
+import signal
 import sys
 import threading
 from typing import TYPE_CHECKING
@@ -24,15 +25,24 @@ SECONDS_AFTER_A_TIMEOUT = 0.1
 _MAX_STEPS_IN_PROCESS = 20_000_000
 
 # The timer counts processor time, so a busy machine changes no result. Its signal ends the process.
+# Windows has no such timer, so there a watchdog goes by the clock.
 _CHILD = """
-import marshal, re, signal, sys
-signal.signal(signal.SIGPROF, signal.SIG_DFL)
+import faulthandler, marshal, re, signal, sys
+if sys.argv[1] == "timer":
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+def limit(seconds):
+    if sys.argv[1] == "timer":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(2 * seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 while sys.stdin.buffer.peek(1):
     pattern, flags, text, anchored, seconds = marshal.load(sys.stdin.buffer)
     compiled = re.compile(pattern, flags)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
+    limit(seconds)
     found = (compiled.match if anchored else compiled.search)(text)
-    signal.setitimer(signal.ITIMER_PROF, 0)
+    limit(0)
     marshal.dump(found and found.span(), sys.stdout.buffer)
     sys.stdout.buffer.flush()
 """
@@ -111,14 +121,14 @@ class _Child:
         from subprocess import DEVNULL, PIPE, Popen
 
         # In a session of its own, so that Ctrl-C is not taken for a timeout.
-        command = [sys.executable, "-IS", "-c", _CHILD]
+        command = [sys.executable, "-IS", "-c", _CHILD, "timer" if hasattr(signal, "setitimer") else "clock"]
         return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
 
     def stop(self) -> None:
         process, self._process = self._process, None
         if process:
-            with contextlib.suppress(BrokenPipeError), process:
-                process.kill()
+            with contextlib.suppress(OSError), process:
+                process.terminate()
 
 
 _child = _Child()

@@ -1,15 +1,17 @@
 """Calls made about a conversation. Their answers are kept in the trial's own cassette."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
 from skill_tdd.data import Json, Transcript
+from skill_tdd.grading.grade import CUT_OFF
 from skill_tdd.grading.hiding import SkillText
 from skill_tdd.grading.judge import SCHEMA, Evidence, Ruling, evidence
 from skill_tdd.grading.reading import Reading, read_reading, reading_request
-from skill_tdd.providers.messages import new_request
+from skill_tdd.providers.messages import new_request, without_reasoning
 from skill_tdd.providers.protocol import Reply
 from skill_tdd.providers.structured import with_schema
 from skill_tdd.recordings.recording import Recording, digest
@@ -34,6 +36,8 @@ class Question:
     """What to send, and the part of it to record."""
     unanswered: TrialResult | None = None
     """The trial's result for as long as this has no answer."""
+    shared_prefix: int = 0
+    """That of the conversation which this goes on with, whose first message has to keep its shape."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +83,13 @@ class RecordedAnswers:
     def follow_up(self, purpose: str, text: str) -> Reply | None:
         arm = self.trial.arm
         request = self._retold if arm.runs_own_tools else self._continued
-        return self.reply_to(
-            Question(purpose, arm.agent_name, f"{digest([purpose, text])}/", lambda: request(text))
-        )
+        key = f"{digest([purpose, text])}/"
+        question = Question(purpose, arm.agent_name, key, lambda: request(text), None, arm.shared_prefix)
+        reply = self.reply_to(question)
+        if reply and not reply.text.strip() and reply.stop in ("refusal", *CUT_OFF):
+            self.missing.append(question)
+            return None
+        return reply
 
     def _recorded(self, question: Question) -> Reply | None:
         call = self.recording.answer(question.digest.partition("/")[0] if self.any_judge else question.digest)
@@ -142,4 +150,13 @@ class RecordedAnswers:
             for call in turns[-1].reply.tool_calls
         ]
         new = [{"role": "user", "content": [*results, {"type": "text", "text": text}] if results else text}]
-        return turns[0].request | {"messages": history(turns) + new}, {"messages": new}
+        past = history(turns)
+        if _was_redacted(past):
+            past = list(map(without_reasoning, past))
+        return turns[0].request | {"messages": past + new}, {"messages": new}
+
+
+def _was_redacted(messages: list[Json]) -> bool:
+    """Whether these differ from what the model saw and wrote. It was given tools' results redacted."""
+    own = [messages[0], *(message for message in messages if message["role"] == "assistant")]
+    return "redacted" in json.dumps(own).lower().replace("redacted_thinking", "")

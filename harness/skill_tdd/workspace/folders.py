@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
+from skill_tdd.workspace.process import is_posix
 from skill_tdd.workspace.stage import SKILLS_PATH, WORKSPACE_PATH
 
 HOME_PATH = "/home/user"
@@ -96,6 +97,9 @@ class Folders:
         roots = {WORKSPACE_PATH[1:]} | ({SKILLS_PATH[1:]} if self.skills.is_dir() else set())
         if path.startswith("~/") or path == "~":
             raise outside
+        # Windows would read these as a separator, a drive or a stream, in what is one name to us.
+        if not is_posix() and {"\\", ":"} & set(path):
+            raise Refused(f"{path} is not a path here: use / between folders, and no colon.")
         todo = list(reversed(PurePosixPath(WORKSPACE_PATH, path).parts))
         done: list[str] = []
         links = 0

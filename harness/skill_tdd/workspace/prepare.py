@@ -7,7 +7,7 @@ from skill_tdd.deeds.shell import simple_commands
 from skill_tdd.errors import RunStopped, shown
 from skill_tdd.text import printable
 from skill_tdd.workspace.folders import Folders
-from skill_tdd.workspace.process import shorten
+from skill_tdd.workspace.process import is_posix, shorten
 from skill_tdd.workspace.sandbox import Sandboxed
 from skill_tdd.workspace.snapshot import copy_tree
 from skill_tdd.workspace.stage import Stage
@@ -48,7 +48,7 @@ async def prepare(stage: Stage, folders: Folders) -> None:
 
 
 def link_node_modules(stage: Stage, folders: Folders) -> None:
-    if modules := node_modules(stage):
+    if is_posix() and (modules := node_modules(stage)):
         (folders.top / "node_modules").symlink_to(modules)
         folders.know(modules.resolve(), NODE_MODULES_PATH)
 

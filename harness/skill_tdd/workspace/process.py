@@ -5,6 +5,7 @@ import contextlib
 import os
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from pathlib import Path
 # What `timeout` gives, and what a shell gives for SIGKILL.
 TIMED_OUT = 124
 KILLED = 137
+
+USE_WSL = "Record under WSL, or on Linux or macOS. The recordings replay on Windows."
 
 FLOOD_BYTES = 64 * 1024 * 1024
 
@@ -44,7 +47,14 @@ def shorten(text: str, limit: int) -> str:
     return f"{text[: limit // 2]}\n[... output truncated ...]\n{text[-(limit // 2) :]}"
 
 
+def is_posix() -> bool:
+    """Commands and agents' CLIs need bash, Unix sockets and process groups, which Windows lacks."""
+    return sys.platform != "win32" and hasattr(os, "killpg")
+
+
 def kill_group(leader: int) -> None:
+    if not is_posix():
+        return  # Only our own search runs there. It starts no child, and closing its transport ends it.
     # macOS gives PermissionError for a group that holds only zombies.
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL)

@@ -17,7 +17,7 @@ from skill_tdd.text import one_line
 from skill_tdd.workspace.bubblewrap import PRIVATE_PATH, mount_arguments
 from skill_tdd.workspace.folders import HOME_PATH, Folders, swap_paths
 from skill_tdd.workspace.interpreter import VENV_PATH, interpreter
-from skill_tdd.workspace.process import Finished, Launch, run, shorten
+from skill_tdd.workspace.process import USE_WSL, Finished, Launch, is_posix, run, shorten
 from skill_tdd.workspace.stage import Stage
 from skill_tdd.workspace.toolchains import (
     NODE_MODULES_PATH,
@@ -55,11 +55,14 @@ def check_sandbox(stage: Stage) -> None:
     """Stop before any call is paid for, if the scenario needs real commands and they cannot run."""
     needed = stage.check_commands or stage.setup or ("Bash" in stage.tools and not stage.commands)
     if needed and (cause := sandbox_fault(stage)):
-        raise RunStopped(f"This scenario runs real commands, which need a sandbox, but {cause}. {REMEDY}")
+        remedy = REMEDY if is_posix() else USE_WSL
+        raise RunStopped(f"This scenario runs real commands, which need a sandbox, but {cause}. {remedy}")
 
 
 def sandbox_fault(stage: Stage) -> str | None:
     """Why real commands cannot run. It is found by running one: bubblewrap can be present and forbidden."""
+    if not is_posix():
+        return "Windows has none"
     key = (stage.root, stage.sandbox.mode, stage.sandbox.wrapper, stage.sandbox.read_only, _program(stage))
     with _probing:
         if key not in _probed:

@@ -64,7 +64,7 @@ def _grep(path: Path, name: str, pattern: re.Pattern[str], options: dict[str, An
 
 def search(tool: str, options: dict[str, Any], top: Path, known_as: str) -> str:
     files = _files(top, options["pattern"] if tool == "Glob" else options.get("glob") or "*")
-    names = {path: str(Path(known_as, path.relative_to(top))) for path in files}
+    names = {path: Path(known_as, path.relative_to(top)).as_posix() for path in files}
     found: Iterator[str] = iter(names.values())
     if tool == "Grep":
         flags = re.M | (re.I if options.get("-i") else 0) | (re.S if options.get("multiline") else 0)

@@ -120,7 +120,9 @@ class Workspace:
         job = {"tool": name, "input": arguments, "top": str(top), "known_as": self.folders.hide(str(top))}
         program = [sys.executable, "-PS", str(Path(__file__).with_name("search.py")), json.dumps(job)]
         limits = self.stage.sandbox
-        launch = Launch(program, self.folders.top, {"PYTHONPATH": os.pathsep.join(sys.path)})
+        # On Windows, Python does not start without SYSTEMROOT.
+        variables = {"PYTHONPATH": os.pathsep.join(sys.path), "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+        launch = Launch(program, self.folders.top, variables)
         done = await run(launch, min(SEARCH_SECONDS, limits.timeout), limits.max_output)
         text = done.note or shorten(self.folders.hide(done.output), limits.max_output)
         return ToolResult(text, failed=done.exit_code != 0)
@@ -131,7 +133,7 @@ def split_glob(folder: str, pattern: str) -> tuple[str, str]:
     start = re.match(r"[^*?\[{!]*/", pattern)
     if start is None:
         return folder, pattern
-    return str(Path(folder, start[0])), f"./{pattern[start.end() :]}"
+    return Path(folder, start[0]).as_posix(), f"./{pattern[start.end() :]}"
 
 
 @asynccontextmanager

@@ -11,7 +11,7 @@ from typing import Self
 
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
-from skill_tdd.workspace.process import Launch, kill_group
+from skill_tdd.workspace.process import USE_WSL, Launch, is_posix, kill_group
 
 LONGEST_LINE = 64 * 1024 * 1024
 
@@ -22,6 +22,8 @@ _PASSED_ON = (
 
 
 def find_command(agent_name: str, words: Sequence[str], product: str, install: str) -> list[str]:
+    if not is_posix():
+        raise RunStopped(f"agent {agent_name!r}: {product} cannot be recorded on Windows. {USE_WSL}")
     wanted, *rest = words
     program = shutil.which(Path(wanted).expanduser() if wanted.startswith("~") else wanted)
     if program is None:
