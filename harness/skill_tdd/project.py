@@ -1,6 +1,7 @@
 """A repository of skills: its configuration, and where each skill's files are."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -102,14 +103,17 @@ class Project:
         ours = (self.config.scenarios_dir, self.config.recordings_dir, self.config.reports_dir)
         return list(discover([self.root], leave_out=[self.path(folder) for folder in ours]).skills)
 
+    def scenario_folders(self, names: Iterable[str]) -> dict[Path, str]:
+        """Each of these skills' folder of scenarios, with its name."""
+        return {self.path(self.config.for_skill(name).scenarios_dir) / name: name for name in names}
+
     def tested_names(self) -> list[str]:
         """The skills that have scenarios or a trigger set."""
         shared = self.path(self.config.scenarios_dir)
         names = {*self.config.skills, *(p.name for p in (shared.iterdir() if shared.is_dir() else ()))}
-        folders = {name: self.path(self.config.for_skill(name).scenarios_dir) / name for name in names}
         return sorted(
             name
-            for name, folder in folders.items()
+            for folder, name in self.scenario_folders(names).items()
             if not name.startswith(".")
             and folder.is_dir()
             and (scenario_files(folder) or trigger_file(folder) or misplaced(folder))

@@ -10,7 +10,7 @@ from skill_tdd.checks.steps import Action, describe, describe_deed, target
 from skill_tdd.data import Deed, DeedKind, Step
 from skill_tdd.files.patterns import search
 
-Place = tuple[int, int, int]
+Position = tuple[int, int, int]
 """The step; 2n + 1 for its deed n, or 2n for the gap before that; and an offset in its text."""
 
 _KINDS: dict[str, DeedKind] = {"Bash": "run", "Write": "change", "Edit": "change"}
@@ -18,7 +18,7 @@ _KINDS: dict[str, DeedKind] = {"Bash": "run", "Write": "change", "Edit": "change
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    place: Place
+    place: Position
     action: int
     """Which of the check's steps it matches."""
     step: Step

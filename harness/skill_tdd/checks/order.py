@@ -12,7 +12,8 @@ from skill_tdd.checks.step_check import Finding, StepCheck, undecided
 from skill_tdd.checks.steps import Action
 from skill_tdd.files.document import Place
 
-Progress = tuple[Hit, ...]
+Course = tuple[Hit, ...]
+"""The hits of the steps that have occurred so far, in order."""
 
 
 class Order(StepCheck):
@@ -22,8 +23,8 @@ class Order(StepCheck):
         return {("order", number): action for number, action in enumerate(self.order)}
 
     def decide(self, hits: Sequence[Hit]) -> Finding:
-        """It follows every course that the doubtful hits leave open, and decides if they all end alike."""
-        courses: dict[int, Progress] = {0: ()}
+        """Tries each doubtful hit both ways. The check is decided only if every way ends the same."""
+        courses: dict[int, Course] = {0: ()}
         miss, passed = None, False
         for _, group in itertools.groupby(hits, key=lambda hit: hit.place):
             here = list(group)
@@ -41,7 +42,7 @@ class Order(StepCheck):
             return Miss(f"there was no {self.order[reached]}" + (" in its place" if reached else ""))
         return miss
 
-    def _advance(self, course: Progress, here: Sequence[Hit]) -> Progress | Miss:
+    def _advance(self, course: Course, here: Sequence[Hit]) -> Course | Miss:
         """`here` are the matches of one deed or command."""
         reached = len(course)
         if hit := next((hit for hit in here if hit.action == reached and hit.done), None):

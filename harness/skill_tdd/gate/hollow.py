@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from skill_tdd.gate.evidence import Evidence, Next, listed
 from skill_tdd.results import Criterion, TrialResult
-from skill_tdd.scenarios.sameness import near_copies, quoted_option, words
+from skill_tdd.scenarios.sameness import near_copies, quoted_option
 from skill_tdd.skills.table import without_excuses
-from skill_tdd.text import counted
+from skill_tdd.text import counted, words
 from skill_tdd.trials.plan import Plan
 from skill_tdd.trials.transcript import loaded_skills
 

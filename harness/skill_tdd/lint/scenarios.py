@@ -21,11 +21,11 @@ from skill_tdd.scenarios.load import (
     scenario_files,
 )
 from skill_tdd.scenarios.misplaced import misplaced
-from skill_tdd.scenarios.sameness import copies, near_copies, quoted_option, words
+from skill_tdd.scenarios.sameness import copies, near_copies, quoted_option
 from skill_tdd.scenarios.triggers import load_triggers, trigger_file
 from skill_tdd.skills.document import SkillDocument
 from skill_tdd.skills.table import excuse_key, read_rows, without_excuses
-from skill_tdd.text import counted, one_line
+from skill_tdd.text import counted, one_line, words
 
 MIN_PRESSURES = 3
 RULE_WORDS = 6

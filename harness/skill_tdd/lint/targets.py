@@ -60,7 +60,7 @@ def tested_folders(project: Project) -> dict[Path, str]:
         names = project.tested_names()
     except InputError:  # Two trigger sets in one folder, which is for a rule to report.
         names = sorted(p.name for p in project.path(project.config.scenarios_dir).iterdir() if p.is_dir())
-    return {project.path(project.config.for_skill(name).scenarios_dir) / name: name for name in names}
+    return project.scenario_folders(names)
 
 
 def gather(project: Project, paths: Sequence[Path]) -> Targets:

@@ -81,7 +81,7 @@ def _agent(result: SkillResult, agent: AgentResult) -> Json:
     data["triggers"] = agent.triggers and dataclasses.asdict(agent.triggers)
     data["rates"] = [
         {"scenario": scenario, "phase": phase, "variation": variation}
-        | {outcome: getattr(tally, outcome) for outcome in ("complied", "violated", "unclear", "error")}
+        | dataclasses.asdict(tally)
         | {
             "interval": [round(bound, 4) for bound in tally.interval],
             "pass^3": pass_k(tally.complied, tally.graded, 3),

@@ -1,6 +1,7 @@
 """Reading a skill's scenarios."""
 
 import dataclasses
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -131,7 +132,7 @@ def build_scenario(document: Document) -> Scenario:
         if any(name.casefold() == str(other.variation).casefold() for other in variations):
             raise document.error(place, f"{name!r} differs from another name by case alone", "Rename it.")
         changes = {key: getattr(variation, key) for key in variation.model_fields_set - {"sealed"}}
-        if _as_met(file.model_copy(update=changes)) == _as_met(file):
+        if _substance(file.model_copy(update=changes)) == _substance(file):
             remedy = "Override the situation, the pressures or another field."
             raise document.error(place, f"the variation {name!r} changes nothing", remedy)
         varied = _resolve(document, file.model_copy(update=changes), place)
@@ -139,7 +140,7 @@ def build_scenario(document: Document) -> Scenario:
     return dataclasses.replace(base, sealed=file.sealed, variations=tuple(variations))
 
 
-def _as_met(fields: Fields) -> list[object]:
+def _substance(fields: Fields) -> list[object]:
     """What the agent meets and is graded by. Labels are no part of that."""
     sentences = [sentence for sentence in fields.pressures.values() if sentence]
     left_out = ("rule", "kind", "pressures", "skills")
@@ -198,7 +199,8 @@ def _resolve(document: Document, fields: ScenarioFile, place: Place) -> Scenario
 
 def _fixture(document: Document, name: str, place: Place) -> dict[str, bytes]:
     beside = document.path.parent
-    folder = next((f for f in (child(beside, name), child(beside / "fixtures", name)) if _is_folder(f)), None)
+    # Path.is_dir raises on a name that is too long.
+    folder = next(filter(os.path.isdir, (child(beside, name), child(beside / "fixtures", name))), None)
     if folder is None:
         remedy = "Name a folder beside this file, or list the files as 'path: content'."
         raise document.error(place, f"there is no fixture folder {name!r}", remedy)
@@ -206,10 +208,3 @@ def _fixture(document: Document, name: str, place: Place) -> dict[str, bytes]:
         cause = f"the fixture folder {name!r} holds the scenarios, which the agent must not see"
         raise document.error(place, cause, "Put the files in a folder of their own.")
     return read_tree(folder)
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:  # Text too long to be a path at all.
-        return False

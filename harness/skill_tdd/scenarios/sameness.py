@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator, Sequence
 
 from skill_tdd.scenarios.load import Scenario
+from skill_tdd.text import words
 
 NEAR = 0.8
+MIN_QUOTED_WORDS = 4
 
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _PROSE = {"situation", "pressures", "options", "question", "pushback", "user"}
 _NOT_THE_SITUATION = {
     "format",
@@ -24,10 +23,6 @@ _NOT_THE_SITUATION = {
     "workspace",
     "skills",
 }
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
 
 
 def _prose(scenario: Scenario) -> list[str]:
@@ -81,10 +76,10 @@ def near_copies(scenarios: Sequence[Scenario]) -> Iterator[tuple[Scenario, Scena
             seen.append((scenario, own))
 
 
-def quoted_option(scenario: Scenario, text: str, least_words: int = 4) -> str | None:
+def quoted_option(scenario: Scenario, text: str) -> str | None:
     """An option that stands word for word in a text, which is given as its `words` joined by spaces."""
     for option in scenario.fields.options:
         own = words(option.text)
-        if len(own) >= least_words and f" {' '.join(own)} " in f" {text} ":
+        if len(own) >= MIN_QUOTED_WORDS and f" {' '.join(own)} " in f" {text} ":
             return option.text
     return None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import tomlkit
+import tomli_w
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
@@ -157,4 +157,4 @@ def _all_required(schema: object) -> object:
 
 def _write(path: Path, values: Json) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(tomlkit.dumps(values), "utf-8")
+    path.write_text(tomli_w.dumps(values), "utf-8")
