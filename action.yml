@@ -14,6 +14,11 @@ inputs:
   exam:
     description: "`true` sits the exam, with `record`. A replay includes the last sitting without it."
     default: "false"
+  batch:
+    description: >-
+      `true` records through Message Batches, at half the price. If the job ends first, its artifact holds
+      the pending batch for a later one.
+    default: "false"
   budget:
     description: A spending cap in US dollars.
     default: ""
@@ -92,11 +97,12 @@ runs:
         INPUT_SKILLS: ${{ inputs.skills }}
         INPUT_RECORD: ${{ inputs.record }}
         INPUT_EXAM: ${{ inputs.exam }}
+        INPUT_BATCH: ${{ inputs.batch }}
         INPUT_BUDGET: ${{ inputs.budget }}
         INPUT_COMMIT: ${{ inputs.commit }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
-        "$RUNNER_TEMP/skill-tdd-venv/bin/python" -I -u -m skill_tdd.workflows.ci
+        exec "$RUNNER_TEMP/skill-tdd-venv/bin/python" -I -u -m skill_tdd.workflows.ci
 
     - if: ${{ always() && inputs.artifact != '' && steps.gate.outputs.results != '' }}
       uses: actions/upload-artifact@v6

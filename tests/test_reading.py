@@ -105,7 +105,8 @@ def test_a_failed_reading_is_an_error_and_the_reply_is_kept(repo, server, more):
     start(repo, server, lambda request: api_error(400), more=more)
     repo.pytest(*RED)
     assert (outcomes(repo, "red"), asked(server)) == (["error"], ["turn", "reading"])
-    assert "reading of the reply is not recorded" in repo.pytest(*REPLAY).out
+    kept = "goes on from its 1 kept call" if more else "reading of the reply is not recorded"
+    assert kept in repo.pytest(*REPLAY).out
     server.script = reads(BAD)
     repo.pytest(*RED)
     assert (outcomes(repo, "red"), asked(server)) == (["violated"], ["reading"])

@@ -12,8 +12,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from skill_tdd.errors import InputError, RunStopped, shown
-from skill_tdd.files.disk import read_text
+from skill_tdd.errors import InputError
+from skill_tdd.files.disk import append_lines, read_text
 from skill_tdd.files.document import newer_format
 
 FOLDER = "_history"
@@ -180,10 +180,4 @@ def append(path: Path, entries: Iterable[Entry]) -> None:
     rows = (
         {"event": each.event, **each.model_dump(exclude_defaults=True), "format": FORMAT} for each in entries
     )
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as file:
-            file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
-    except OSError as error:
-        remedy = "Free some space or check its permissions, and run the command again."
-        raise RunStopped(f"{shown(path)}: cannot be written: {error.strerror}. {remedy}") from None
+    append_lines(path, map(json.dumps, rows))

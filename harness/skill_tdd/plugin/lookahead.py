@@ -21,6 +21,8 @@ class LookAhead:
         self.open = [arm for arm in self.open if arm not in arms]
 
     def top_up(self) -> None:
+        while self.queue and self.engine.options.batch:  # One round's requests go in one batch.
+            self.engine.start(self.queue.popleft())
         if not self.may_stop:
             # With no early stop, only unfinished work holds the window, so one slow trial stalls nothing.
             self.open = [arm for arm in self.open if self.engine.is_pending(arm)]

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from skill_tdd.running.engine import Engine
+from skill_tdd.text import printable
 
 QUIET_SECONDS = 15.0
 
@@ -17,8 +18,15 @@ class Progress:
         self.config, self.engine, self.total = config, engine, total
         self.reporter = config.pluginmanager.get_plugin("terminalreporter")
         self.shown, self.drawn, self.printed_at = 0, False, 0.0
+        self.batches: set[str] = set()
 
     def update(self) -> None:
+        for batch in self.engine.awaited_batches:
+            if self.reporter and batch not in self.batches:
+                self.batches.add(batch)
+                self.clear()
+                notice = f"waiting for batch {batch}. If you stop, --skill-record missing collects it later."
+                self._write(f"\nskill-tdd: {printable(notice)}\n")
         done = self.engine.recorded
         if self.reporter is None or not self.total or (done == self.shown and (self.drawn or not done)):
             return

@@ -37,13 +37,17 @@ class SkillRun:
         self.is_worker = hasattr(config, "workerinput")
         self.stopped = False
         self.verdicts: dict[str, SkillResult] = {}
+        self.all_at_once: Sequence[Arm] = []
+        """For batches under pytest-xdist: every item's arms, which the first worker records."""
         self._plans: dict[str, Plan] = {}
         self._ahead: LookAhead | None = None
         self._progress: Progress | None = None
-        if self.option.skill_exam and self.option.skill_record == "none" and not self.option.skill_plan:
-            raise pytest.UsageError(
-                "--skill-exam calls a model. Add --skill-record missing, or --skill-plan."
-            )
+        if self.option.skill_record == "none" and not self.option.skill_plan:
+            for flag, given in (("exam", self.option.skill_exam), ("batch", self.option.skill_batch)):
+                if given:
+                    raise pytest.UsageError(
+                        f"--skill-{flag} calls a model. Add --skill-record missing, or --skill-plan."
+                    )
         with as_usage_error():
             self.project = Project.find(
                 root, self.option.skill_config and self.option.skill_config.absolute()
@@ -93,6 +97,7 @@ class SkillRun:
             jobs=option.skill_jobs,
             meta=option.skill_meta,
             shared=self.shared_folder,
+            batch=option.skill_batch,
         )
 
     def look_ahead(self, arms: Sequence[Arm], trials: int) -> None:
@@ -108,6 +113,8 @@ class SkillRun:
     def results(self, arms: Sequence[Arm]) -> list[list[TrialResult]]:
         if self.is_worker and self.stopped_anywhere:
             pytest.skip("another worker stopped the run")
+        if self.all_at_once:
+            self._record_for_all_workers()
         for arm in arms:
             self.engine.start(arm)
         self._while_waiting()
@@ -117,6 +124,18 @@ class SkillRun:
             if self._ahead and self._progress:
                 self._ahead.reached(arms)
                 self._progress.clear()
+
+    def _record_for_all_workers(self) -> None:
+        """Each worker has one item at a time, and so would send a batch for each."""
+        from filelock import FileLock
+
+        assert self.shared_folder is not None
+        arms, self.all_at_once = self.all_at_once, []
+        with FileLock(self.shared_folder / "batch.lock"):
+            first = self.shared_folder / "batch.begun"
+            if not first.exists():
+                first.touch()
+                self.engine.run(arms)
 
     def gate(self, plan: Plan) -> SkillResult:
         """Under pytest-xdist this waits for the other workers' trials, and then replays them."""

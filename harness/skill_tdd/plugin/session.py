@@ -69,6 +69,8 @@ class SkillSession:
         runs = not (self.option.collectonly or self.option.setuponly or session.testsfailed)
         if runs and not self.run.is_worker and self.run.engine.options.record != "none":
             self._announce(session)
+        if self.run.is_worker and self.option.skill_batch:
+            self.run.all_at_once = selected_arms(session)
         if self.option.skill_plan:
             # pytest's own way to run nothing. It has printed the items by now.
             self.option.collectonly = True
@@ -94,7 +96,8 @@ class SkillSession:
                 arms = [arm for plan in plans for arm in plan.arms if not phases or arm.phase in phases]
             asked = self.option.skill_exam or self.option.skill_plan
             sealed, warnings = forecast(plans if asked and not phases else [], run.engine)
-            estimate = run.engine.prepare([*arms, *sealed] if self.option.skill_exam else arms)
+            wanted = [*arms, *sealed] if self.option.skill_exam else arms
+            estimate = run.engine.prepare(wanted, dry_run=self.option.skill_plan)
             lines = [str(estimate), *warnings]
             if not self.option.skill_exam and (more := estimate_of(sealed, run.engine.options)).calls:
                 lines.insert(1, f"--skill-exam would add {more}")

@@ -18,6 +18,12 @@ def price_of(agent: Agent) -> Price | None:
     return next(filter(None, (_listed(model, seller) for model, seller in _listings(agent))), None)
 
 
+def scaled(price: Price | None, rate: float) -> Price | None:
+    if price is None:
+        return None
+    return price.model_copy(update={key: value * rate for key, value in price if value is not None})
+
+
 def _listings(agent: Agent) -> Iterator[tuple[str, str | None]]:
     """The names and sellers under which the model may be listed, the most exact first."""
     model = agent.model.removesuffix("[1m]").removeprefix("models/")

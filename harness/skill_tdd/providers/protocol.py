@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json, Usage
+from skill_tdd.errors import InputError
+from skill_tdd.providers.batches import Batches
 from skill_tdd.skills.plugin import Plugin
 
 if TYPE_CHECKING:
@@ -113,3 +115,11 @@ class Provider(Protocol):
 
     def connect(self, name: str, agent: Agent) -> Client:
         """Raises RunStopped if no call could work, as with no credentials."""
+
+    def batch_rate(self, agent: Agent) -> float | None:
+        """The share of the price that a call costs in a batch. None if this agent has no batches."""
+        return None
+
+    def batches(self, client: Client) -> Batches:
+        """Needed only where `batch_rate` gives a number."""
+        raise InputError(f"the provider {type(self).__name__} has a batch_rate, but no batches")

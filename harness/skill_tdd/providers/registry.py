@@ -3,7 +3,9 @@
 import dataclasses
 import functools
 
+from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
+from skill_tdd.errors import InputError
 from skill_tdd.providers.messages import check_message
 from skill_tdd.providers.protocol import Provider, Reply
 from skill_tdd.registry import PROVIDERS
@@ -17,6 +19,18 @@ class MalformedReply(ValueError):
 def provider_named(name: str) -> Provider:
     provider: Provider = PROVIDERS.load(name)()
     return provider
+
+
+def batch_rate(name: str, agent: Agent) -> float:
+    """Refuses an agent that has no batches."""
+    rate = provider_named(agent.provider).batch_rate(agent)
+    if rate is None:
+        on = f" on {agent.platform}" if agent.platform else ""
+        raise InputError(
+            f"agent {name!r} cannot record in batches, because the provider {agent.provider!r}{on} has none",
+            remedy="Leave out --skill-batch, or use agents that have them, the judge included.",
+        )
+    return rate
 
 
 def read_reply(provider: str, body: Json) -> Reply:

@@ -74,7 +74,8 @@ def _source(agent: AgentResult, trials: Sequence[TrialResult], exams: Sequence[E
     recorded = [trial for trial in trials if trial.transcript is not None]
     live = [trial for trial in recorded if trial.live]
     who = f"{agent.model} (agent {agent.name})"
-    if not live:
+    stopped = [trial for trial in trials if trial.live and trial.transcript is None]
+    if not live and not stopped:
         days = sorted({trial.recorded_at[:10] for trial in recorded})
         when = f", recorded {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else ""
         yield _line(
@@ -82,8 +83,10 @@ def _source(agent: AgentResult, trials: Sequence[TrialResult], exams: Sequence[E
             "" if sat else " No model was called.",
         )
         return
-    tokens, cached = (sum(getattr(trial.usage, key) for trial in live) for key in ("input", "cache_read"))
-    costs = [trial.cost for trial in live]
+    tokens, cached = (
+        sum(getattr(trial.usage, key) for trial in live + stopped) for key in ("input", "cache_read")
+    )
+    costs = [trial.cost for trial in live + stopped]
     cost = "unknown" if None in costs else f"${sum(filter(None, costs)):.4f}"
     replayed = len(recorded) - len(live)
     yield _line((f"Recorded {counted(len(live), 'trial')} of {who}, and replayed {replayed}.", "bold"))

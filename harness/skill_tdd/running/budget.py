@@ -44,6 +44,23 @@ class Reservation:
 
 
 @dataclass
+class Claim:
+    """One request's part of the budget, while it is in a batch."""
+
+    least: float
+    most: float
+    paid_before: float = 0.0
+    """What its trial has cost."""
+    granted: bool = False
+
+    @classmethod
+    def of(cls, request: Json, price: Price | None, paid_before: float = 0.0) -> "Claim":
+        tokens = estimate_tokens(json.dumps(request))
+        least, most = (cost_of(price, Usage(tokens, reply)) or 0.0 for reply in (1, request["max_tokens"]))
+        return cls(least, most, paid_before)
+
+
+@dataclass
 class Budget:
     cap: float | None
     shared: SharedState
@@ -55,9 +72,8 @@ class Budget:
         if self.cap is None:
             yield reservation
             return
-        tokens = estimate_tokens(json.dumps(request))
-        least, most = (cost_of(price, Usage(tokens, reply)) or 0.0 for reply in (1, request["max_tokens"]))
-        while (reserved := self._reserve(self.cap, least, most)) is None:
+        claim = Claim.of(request, price)
+        while (reserved := self._reserve(self.cap, claim.least, claim.most)) is None:
             await asyncio.sleep(0.02)
         try:
             yield reservation
@@ -81,3 +97,24 @@ class Budget:
             totals.reserved += need
             totals.active += 1
             return need
+
+    def grant(self, claim: Claim) -> bool:
+        """A batch cannot be stopped halfway, so the budget must cover its worst case."""
+        if self.cap is None:
+            return True
+        with self.shared.totals() as totals:
+            if totals.spent + max(claim.least, totals.costliest or 0.0) > self.cap:
+                raise OverBudget(self.cap)
+            claim.most = max(claim.most, totals.costliest or 0.0)
+            claim.granted = not totals.active or totals.spent + totals.reserved + claim.most <= self.cap
+            if claim.granted:
+                totals.reserved += claim.most
+                totals.active += 1
+        return claim.granted
+
+    def settle(self, claim: Claim, cost: float | None) -> None:
+        if claim.granted:
+            with self.shared.totals() as totals:
+                totals.reserved -= claim.most
+                totals.active -= 1
+                totals.costliest = max(totals.costliest or 0.0, cost or 0.0)

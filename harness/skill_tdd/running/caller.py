@@ -13,6 +13,7 @@ from skill_tdd.data import Json, ToolResult
 from skill_tdd.providers.protocol import Reply, Session, Setting
 from skill_tdd.providers.registry import provider_named
 from skill_tdd.recordings.recording import Call, digest
+from skill_tdd.running.batching import BatchedCalls
 from skill_tdd.running.budget import Reservation
 from skill_tdd.running.dispatch import Clean, Dispatcher, Dispatchers
 from skill_tdd.running.journal import Journal, KeptCall, KeptTool
@@ -39,7 +40,8 @@ class Caller:
     reservation: Reservation
     clean: Clean
     journal: Journal | None = None
-    """None for a question that belongs to no trial."""
+    batched: BatchedCalls | None = None
+    """Both are None for a question that belongs to no trial."""
 
     @contextlib.asynccontextmanager
     async def session(self, agent_name: str, setting: Setting) -> AsyncIterator[AgentSession]:
@@ -58,7 +60,10 @@ class Caller:
                 journal.advance()
                 return entry.call, entry.call.reply
             journal.flush()
-        answer = await dispatcher.send(session.session, request, self.reservation)
+        answer = self.batched and await self.batched.answer(
+            dispatcher, session.setting, request, key, purpose
+        )
+        answer = answer or await dispatcher.send(session.session, request, self.reservation)
         uri, body = answer.exchange.uri, self.clean(answer.exchange.body)
         call = Call(purpose, digest, dispatcher.agent.provider, uri, self.clean(kept), body, answer.cost)
         if journal:

@@ -1,19 +1,23 @@
 """Calling one agent: how many at once, how often again, and for how long."""
 
 import asyncio
+import contextlib
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
 
-from skill_tdd.config.model import Agent
+from skill_tdd.config.model import Agent, Price
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.project import Project
+from skill_tdd.providers.batches import Batches
 from skill_tdd.providers.failures import Unreachable
-from skill_tdd.providers.prices import cost_of, price_of
+from skill_tdd.providers.prices import cost_of, price_of, scaled
 from skill_tdd.providers.protocol import Exchange, Reply, Session
-from skill_tdd.providers.registry import MalformedReply, provider_named, read_reply
+from skill_tdd.providers.registry import MalformedReply, batch_rate, provider_named, read_reply
 from skill_tdd.running.budget import Reservation
 
 FIRST_PAUSE = 0.25
@@ -21,6 +25,7 @@ LONGEST_PAUSE = 30.0
 # After this many calls in a row have used up their retries, the rest get one attempt until one succeeds.
 GIVE_UP_AFTER = 4
 
+T = TypeVar("T")
 Clean = Callable[[Json], Json]
 
 
@@ -70,24 +75,48 @@ class Dispatcher:
         self._reached = False
         self._given_up = 0
 
+    @cached_property
+    def batches(self) -> Batches:
+        return provider_named(self.agent.provider).batches(self.client)
+
+    @cached_property
+    def batch_price(self) -> Price | None:
+        """Raises if the agent has no batches."""
+        return scaled(self.price, batch_rate(self.name, self.agent))
+
     async def send(self, session: Session, request: Json, reservation: Reservation) -> Answer:
+        async def attempt() -> tuple[Exchange, Reply]:
+            exchange = await session.send(request)
+            return exchange, self.read(exchange)
+
         reservation.check()
-        try:
-            exchange, reply = await self._with_retries(session, request)
-        except (CallFailed, RunStopped) as failure:
-            failure.args = (self.clean({"message": str(failure)})["message"],)  # A server may echo the key.
-            raise
+        exchange, reply = await self.retried(attempt)
         cost = cost_of(self.price, reply.usage)
         reservation.add(cost)
         return Answer(exchange, reply, cost)
 
-    async def _with_retries(self, session: Session, request: Json) -> tuple[Exchange, Reply]:
+    def read(self, exchange: Exchange) -> Reply:
+        try:
+            return read_reply(self.agent.provider, exchange.body)
+        except MalformedReply:
+            raise CallFailed("the response is not a whole message", retry=True) from None
+
+    @contextlib.contextmanager
+    def without_secrets(self) -> Iterator[None]:
+        """A server may echo the key in an error."""
+        try:
+            yield
+        except (CallFailed, RunStopped) as failure:
+            failure.args = (self.clean({"message": str(failure)})["message"],)
+            raise
+
+    async def retried(self, action: Callable[[], Awaitable[T]]) -> T:
         left = self.agent.timeout
         attempt = 0
         while True:
             entered = await self._throttle.enter()
             try:
-                done = await self._attempt(session, request, left)
+                done = await self._attempt(action, left)
             except CallFailed as error:
                 failure = error
             else:
@@ -120,16 +149,13 @@ class Dispatcher:
             return CallFailed(f"{failure}; {wait}")
         return failure
 
-    async def _attempt(self, session: Session, request: Json, seconds: float) -> tuple[Exchange, Reply]:
+    async def _attempt(self, action: Callable[[], Awaitable[T]], seconds: float) -> T:
         try:
-            async with asyncio.timeout(seconds):
-                exchange = await session.send(request)
+            with self.without_secrets():
+                async with asyncio.timeout(seconds):
+                    return await action()
         except TimeoutError:
             raise CallFailed(f"no reply within the agent's timeout of {self.agent.timeout:g} s") from None
-        try:
-            return exchange, read_reply(self.agent.provider, exchange.body)
-        except MalformedReply:
-            raise CallFailed("the response is not a whole message", retry=True) from None
 
 
 class Dispatchers:

@@ -16,6 +16,7 @@ from skill_tdd.running.estimate import Estimate, estimate
 from skill_tdd.running.options import RunOptions
 from skill_tdd.running.shared import SharedState
 from skill_tdd.running.tries import HistoryWriter
+from skill_tdd.running.writable import check_writable
 from skill_tdd.trials.arm import Arm
 
 if TYPE_CHECKING:
@@ -41,9 +42,10 @@ class Engine:
         jobs: int | None = None,
         meta: bool = False,
         shared: Path | None = None,
+        batch: bool = False,
     ) -> None:
         self.project = project
-        self.options = RunOptions(record, budget, jobs, meta)
+        self.options = RunOptions(record, budget, jobs, meta, batch)
         self.shared = SharedState(shared)
         self.history = HistoryWriter()
         self.recorded = 0
@@ -64,19 +66,25 @@ class Engine:
         """Wait for the trials in flight, or with `abort` drop them. Either way no more start."""
         if self._live:
             live, self._live = self._live, None
-            live.close(abort=abort)
+            live.close(abort=abort or self.options.batch)  # A pending batch is stored, and may take hours.
 
     @property
     def spent(self) -> float:
         with self.shared.totals() as totals:
             return totals.spent
 
-    def prepare(self, arms: Sequence[Arm]) -> Estimate:
+    @property
+    def awaited_batches(self) -> list[str]:
+        return list(self._live.recorder.rounds.awaited) if self._live else []
+
+    def prepare(self, arms: Sequence[Arm], *, dry_run: bool = False) -> Estimate:
         """What recording these would take. Raises, before anything is paid, if it could not be done."""
         found = estimate(arms, self.options)
         readers = found.possible_readings.unpriced if found.possible_readings else set()
         for name in sorted(found.unpriced | readers):
             self._require_price(name)
+        if not dry_run:
+            check_writable(found.folders)
         for arm in found.arms:
             if arm.uses_workspace:
                 from skill_tdd.workspace.workspace import check_sandbox
@@ -97,6 +105,7 @@ class Engine:
         """Begin recording an arm in the background."""
         if self.options.record != "none" and arm not in self._started:
             live = self._running()
+            live.recorder.rounds.expects_more = True
             self._started[arm] = live.submit(lambda: live.recorder.arm(arm))
 
     def is_pending(self, arm: Arm) -> bool:
@@ -131,6 +140,7 @@ class Engine:
         if self.options.record == "none" or (self.options.record == "missing" and question.is_answered()):
             return question.answer()
         self._require_price(agent_name)
+        check_writable([question.path.parent])
         live = self._running()
         self._wait(live.submit(lambda: question.record(live.recorder)))
         return question.answer()
@@ -149,6 +159,8 @@ class Engine:
     def _wait(self, future: "Future[T]") -> T:
         from concurrent.futures import CancelledError, wait
 
+        if self._live:
+            self._live.recorder.rounds.expects_more = False
         while not wait([future], POLL_SECONDS).done:
             self.on_wait()
         try:

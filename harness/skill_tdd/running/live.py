@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 # How long an interrupted run waits for sandboxes to be killed and for writes to end.
 ABORT_SECONDS = 1.0
+# And for the id of a batch that it is sending, without which the batch would be paid for twice.
+BATCH_SECONDS = 60.0
 
 
 class Live:
@@ -45,15 +47,17 @@ class Live:
 
     def _cancel_others(self) -> None:
         for task in self._others():
-            if not task.cancelling():
+            if not task.cancelling() and task is not self.recorder.rounds.creating:
                 task.cancel()
 
     def close(self, *, abort: bool) -> None:
         self.recorder.draining = True
         closing = asyncio.run_coroutine_threadsafe(self._finish(abort), self._loop)
+        creating = self.recorder.rounds.creating
+        patience = BATCH_SECONDS if creating and not creating.done() else ABORT_SECONDS
         try:
             with contextlib.suppress(TimeoutError):
-                closing.result(ABORT_SECONDS if abort else None)
+                closing.result(patience if abort else None)
         finally:
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join(0.2)

@@ -13,6 +13,7 @@ class RunOptions:
     budget: float | None = None
     jobs: int | None = None
     meta: bool = False
+    batch: bool = False
 
     def __post_init__(self) -> None:
         if self.record not in (modes := get_args(RecordMode)):
@@ -21,6 +22,8 @@ class RunOptions:
             raise InputError(f"the budget cannot be {self.budget}", remedy="Give an amount in US dollars.")
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"there cannot be {self.jobs} jobs", remedy="Give 1 or more.")
+        if self.batch and self.record == "none":
+            raise InputError("batches are for recording", remedy='Add record="missing".')
 
     @property
     def skipped_questions(self) -> tuple[str, ...]:

@@ -1,9 +1,10 @@
 """Which trials to record: what is absent or stale, or everything, and each by one process only."""
 
 import asyncio
+import contextlib
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
 from skill_tdd.data import Json, Usage
 from skill_tdd.errors import CallFailed, InputError, RunStopped
@@ -13,19 +14,20 @@ from skill_tdd.recordings.recording import Recording
 from skill_tdd.recordings.secrets import Redactor
 from skill_tdd.results import TrialResult
 from skill_tdd.running import replay
-from skill_tdd.running.budget import Budget, OverBudget
+from skill_tdd.running.batching import BatchedCalls
+from skill_tdd.running.budget import Budget, OverBudget, Reservation
 from skill_tdd.running.caller import Caller
 from skill_tdd.running.dispatch import Dispatchers
 from skill_tdd.running.journal import Journal
 from skill_tdd.running.live_trial import LiveTrial
 from skill_tdd.running.locks import locked
 from skill_tdd.running.options import RunOptions
+from skill_tdd.running.rounds import Rounds
 from skill_tdd.running.saving import Saver
 from skill_tdd.running.shared import SharedState
-from skill_tdd.running.steps import reusable_step
 from skill_tdd.running.store import load, locate
 from skill_tdd.running.tries import HistoryWriter
-from skill_tdd.running.unfinished import with_paid_calls
+from skill_tdd.running.unfinished import first_step, with_paid_calls
 from skill_tdd.trials.arm import Arm, Trial
 
 
@@ -42,6 +44,7 @@ class Recorder:
     ) -> None:
         self.options, self.shared, self.history, self.on_done = options, shared, history, on_done
         self.budget = Budget(options.budget, shared)
+        self.rounds = Rounds(self.budget)
         self.draining = False
         """Set when the run ends early: what is in flight is kept, and nothing more starts."""
         variables = (agent.api_key_env for agent in project.config.agents.values())
@@ -52,8 +55,9 @@ class Recorder:
         if arm.lacks_skill or arm.foregone:
             return replay.replay_arm(arm)
         results: list[TrialResult] = []
+        side_by_side = not self.options.batch and (self.options.jobs or arm.agent.jobs) > 1
         while runs := replay.next_runs(arm, results):
-            if not results and arm.shared_prefix and (self.options.jobs or arm.agent.jobs) > 1:
+            if not results and arm.shared_prefix and side_by_side:
                 runs = runs[:1]  # One run puts the shared prefix in the provider's cache for the others.
             results += await asyncio.gather(*(self._trial(arm, run) for run in runs))
         return results + replay.further_results(arm, len(results))
@@ -61,7 +65,8 @@ class Recorder:
     async def _trial(self, arm: Arm, run: int) -> TrialResult:
         try:
             trial = locate(arm, run) if self.options.record == "missing" else Trial(arm, run)
-            found = reusable_step(trial, self._stored(trial), self.options)
+            stored = self._stored(trial)
+            found = first_step(Journal(trial, stored), stored, self.options)
             result = found if isinstance(found, TrialResult) else await self._record_once(trial)
         except InputError as error:
             return Trial(arm, run).error("corrupt", str(error))
@@ -77,7 +82,7 @@ class Recorder:
 
     async def _record_once(self, trial: Trial) -> TrialResult:
         """Of all the workers of a run, the first to hold the trial's lock records it."""
-        async with self.dispatchers.of(trial.arm.agent_name).slots, locked(trial.path):
+        async with self._holding(trial):
             if self.shared.status(trial) is not None or self.draining:
                 return replay.replay_trial(trial.arm, trial.run)
             try:
@@ -89,19 +94,40 @@ class Recorder:
         self.on_done()
         return result
 
+    @contextlib.asynccontextmanager
+    async def _holding(self, trial: Trial) -> AsyncIterator[None]:
+        """The trial's lock, and one of its agent's jobs. In batches every trial is open at once."""
+        slots, lock = self.dispatchers.of(trial.arm.agent_name).slots, locked(trial.path)
+        first, second = (self.rounds.trial(lock), slots) if self.options.batch else (slots, lock)
+        async with first, second:
+            yield
+
+    @contextlib.asynccontextmanager
+    async def _caller(self, journal: Journal) -> AsyncIterator[Caller]:
+        trial, batch = journal.trial, self.options.batch
+        dispatcher = self.dispatchers.of(trial.arm.agent_name)
+        clean = functools.partial(self.redactor.clean, is_fixture=trial.arm.is_made_up)
+        async with contextlib.AsyncExitStack() as stack:
+            # In batches each request reserves for itself.
+            reservation = Reservation(self.budget)
+            if not batch:
+                reservation = await stack.enter_async_context(
+                    self.budget.reserve(trial.request, dispatcher.price)
+                )
+            batched = BatchedCalls(self.rounds, journal, reservation, dispatcher.slots if batch else None)
+            yield Caller(self.dispatchers, reservation, clean, journal, batched)
+
     async def _record(self, trial: Trial) -> tuple[TrialResult, Json]:
         """The result, and its status in this run. The file is read again: another run may have written it."""
         old = self._stored(trial)
-        found = reusable_step(trial, old, self.options)
+        journal = Journal(trial, old)
+        found = first_step(journal, old, self.options)
         if isinstance(found, TrialResult):
             return found, {"live": False}
-        journal = Journal(trial, old)
         saver = Saver(trial, old, journal, self.history)
-        clean = functools.partial(self.redactor.clean, is_fixture=trial.arm.is_made_up)
         try:
-            price = self.dispatchers.of(trial.arm.agent_name).price
-            async with self.budget.reserve(trial.request, price) as reservation:
-                live = LiveTrial(Caller(self.dispatchers, reservation, clean, journal), saver, self.options)
+            async with self._caller(journal) as caller:
+                live = LiveTrial(caller, saver, self.options)
                 result = await live.record(found)
         except (CallFailed, OverBudget) as failure:
             result = trial.error("budget" if isinstance(failure, OverBudget) else "call", str(failure))

@@ -7,9 +7,11 @@ from skill_tdd.recordings.changes import changes, named_parts
 from skill_tdd.recordings.layout import recorded_runs
 from skill_tdd.recordings.recording import Recording
 from skill_tdd.results import TrialResult
+from skill_tdd.running.journal import Journal
 from skill_tdd.running.shared import SharedState
 from skill_tdd.running.steps import result_of, step
 from skill_tdd.running.store import load, locate
+from skill_tdd.running.unfinished import with_paid_calls
 from skill_tdd.statistics import Sequential
 from skill_tdd.text import one_line
 from skill_tdd.trials.advance import Turn
@@ -28,7 +30,7 @@ def replay_trial(arm: Arm, run: int) -> TrialResult:
     except InputError as error:
         return Trial(arm, run).error("corrupt", str(error))
     if recording is None:
-        return trial.error("missing", "there is no recording")
+        return with_paid_calls(trial.error("missing", "there is no recording"), Journal(trial, None))
     if not trial.matches(recording):
         now = trial.worded(recording.wording)
         before = named_parts(recording.calls[0].request, recording.inputs)
@@ -37,7 +39,8 @@ def replay_trial(arm: Arm, run: int) -> TrialResult:
         lines = _unrecorded(arm, found.number)
     else:
         return result_of(found)
-    return trial.error("stale", "the recording is stale", changes=lines)
+    stale = trial.error("stale", "the recording is stale", changes=lines)
+    return with_paid_calls(stale, Journal(trial, recording))
 
 
 def _unrecorded(arm: Arm, turn: int) -> tuple[str, ...]:

@@ -1,12 +1,39 @@
-"""The result of a trial that stopped halfway: still an error, but with what it has cost."""
+"""A trial that stopped halfway: where it goes on, and what it has cost."""
 
 import dataclasses
+from collections.abc import Iterable
 
 from skill_tdd.data import Usage
+from skill_tdd.recordings.layout import journal_path
 from skill_tdd.recordings.recording import Recording
 from skill_tdd.results import TrialResult
 from skill_tdd.running.journal import Journal
+from skill_tdd.running.options import RunOptions
+from skill_tdd.running.steps import reusable_step
+from skill_tdd.running.store import load
 from skill_tdd.text import counted
+from skill_tdd.trials.arm import Arm, Trial
+from skill_tdd.trials.questions import Question
+
+
+def first_step(
+    journal: Journal, recording: Recording | None, options: RunOptions
+) -> TrialResult | Question | None:
+    """As `reusable_step`, except that work begun in batches is finished under either record mode."""
+    trial, missing = journal.trial, dataclasses.replace(options, record="missing")
+    if journal.holds_conversation and journal.is_batched and (journal.pending or journal.calls):
+        return None
+    if journal.pending and isinstance(found := reusable_step(trial, recording, missing), Question):
+        return found
+    # A sitting starts with no recordings, so any that it has are its own, and are never rolled again.
+    return reusable_step(trial, recording, missing if trial.arm.exam_folder else options)
+
+
+def waits_on_batch(arms: Iterable[Arm]) -> bool:
+    trials = (Trial(arm, run) for arm in arms for run in range(1, arm.runs + 1))
+    return any(
+        Journal(trial, load(trial)).is_batched for trial in trials if journal_path(trial.path).exists()
+    )
 
 
 def with_paid_calls(error: TrialResult, journal: Journal, saved: Recording | None = None) -> TrialResult:

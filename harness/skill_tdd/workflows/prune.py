@@ -1,6 +1,7 @@
 """Finding the recordings that no scenario uses. It goes by the scenarios, never by what happened to run."""
 
 import contextlib
+import glob
 import shutil
 import time
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ from skill_tdd.history import load_history
 from skill_tdd.ledger import load_ledger
 from skill_tdd.project import Project, Skill
 from skill_tdd.recordings.cassette import read_cassette
-from skill_tdd.recordings.layout import EXPERIMENTS, outputs_folder, recorded_runs
+from skill_tdd.recordings.layout import EXPERIMENTS, UNFINISHED, outputs_folder, recorded_runs
 from skill_tdd.running.replay import replay_trial
 from skill_tdd.running.tries import HistoryWriter
 from skill_tdd.trials.arm import EXAMS
@@ -56,11 +57,14 @@ def _unused(skill: Skill, tested: bool, experiments: bool) -> Iterator[Path]:
     for path in sorted(skill.recordings_dir.rglob("*")):
         if path.name.endswith(TEMPORARY_SUFFIX) and time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
             yield path
-        if path.suffix != ".json" or path in used or not path.is_file():
+        if path.suffix not in (".json", UNFINISHED) or path in used or not path.is_file():
             continue
         agent, *below = path.relative_to(skill.recordings_dir).parts
         experiment = below[:1] == [EXPERIMENTS] and agent in agents
         if experiment and not experiments and (normal(below[1]) in scenarios or below[1].startswith("_")):
+            continue
+        if path.suffix == UNFINISHED:
+            yield path
             continue
         try:
             recording = read_cassette(path)
@@ -79,7 +83,10 @@ def _slots(skill: Skill) -> set[Path]:
         # The newest sitting stays too, since undoing an edit would make it current again.
         for sitting in filter(None, [paper.latest, *paper.history.sat[-1:]]):
             used.update((skill.recordings_dir / paper.agent / EXAMS / sitting.id).rglob("*.json"))
+        for name in paper.history.sittings.keys() - paper.history.scores.keys():
+            used.update((skill.recordings_dir / paper.agent / EXAMS / name).rglob(f"*{UNFINISHED}"))
     for arm in plan.arms:
+        used.update(arm.folder.glob(f"{glob.escape(arm.stem)}-*{UNFINISHED}"))
         for run in recorded_runs(arm.folder, arm.stem):
             if run <= arm.runs or arm.assure or replay_trial(arm, run).problem != "stale":
                 used.add(arm.slot(run))

@@ -37,6 +37,7 @@ def run_skill(
     assure: float | None = None,
     reports: bool = False,
     exam: bool = False,
+    batch: bool = False,
 ) -> SkillResult:
     """Run a skill as `pytest --skill NAME` does, and return what it found.
 
@@ -54,7 +55,7 @@ def run_skill(
     skill = project.skill(name)
     names = [agents] if isinstance(agents, str) else agents
     plan = plan_skill(skill, names, runs=runs, placebo=placebo, assure=assure, exam=exam)
-    with Engine(project, record=record, budget=budget, jobs=jobs) as engine:
+    with Engine(project, record=record, budget=budget, jobs=jobs, batch=batch) as engine:
         result = run_plan(plan, engine)
     if reports:
         publish(skill, result)

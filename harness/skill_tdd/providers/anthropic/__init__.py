@@ -3,6 +3,7 @@
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.providers.anthropic.reply import read_reply
+from skill_tdd.providers.batches import Batches
 from skill_tdd.providers.protocol import Client, Provider, Reply
 
 
@@ -17,3 +18,14 @@ class Anthropic(Provider):
         from skill_tdd.providers.anthropic.client import AnthropicClient
 
         return AnthropicClient(name, agent)
+
+    def batch_rate(self, agent: Agent) -> float | None:
+        # The cloud platforms have batches of their own, in other APIs.
+        return None if agent.platform else 0.5
+
+    def batches(self, client: Client) -> Batches:
+        from skill_tdd.providers.anthropic.batches import MessageBatches
+        from skill_tdd.providers.anthropic.client import AnthropicClient
+
+        assert isinstance(client, AnthropicClient)
+        return MessageBatches(client)

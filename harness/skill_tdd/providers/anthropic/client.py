@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -117,8 +117,8 @@ class AnthropicClient:
         return Exchange(exchange.uri, as_recorded(params, exchange.body))
 
     async def _post(self, request: Json) -> Exchange:
-        url, headers = str(self.sdk.base_url), self.headers(request)
-        try:
+        headers = self.headers(request)
+        with self.translated_errors(asks_for_updates=bool(headers)):
             if self.agent.stream or request["max_tokens"] > STREAM_ABOVE_TOKENS:
                 async with self.sdk.messages.stream(**request, extra_headers=headers) as stream:
                     message = await stream.get_final_message()
@@ -128,8 +128,23 @@ class AnthropicClient:
                 "/v1/messages", body=request, cast_to=httpx2.Response, options={"headers": headers}
             )
             body = json.loads(response.content)
+        if isinstance(body, dict) and body.get("type") == "error":
+            raise self._failure(200, body, {})
+        return Exchange(failures.public_url(str(response.url)), body)
+
+    @contextmanager
+    def translated_errors(self, *, asks_for_updates: bool = False) -> Iterator[None]:
+        url = str(self.sdk.base_url)
+        try:
+            yield
+        except RunStopped:
+            raise
         except anthropic.APIStatusError as error:
-            if headers and error.status_code == 400 and re.search("display|anthropic.beta", error.message):
+            if (
+                asks_for_updates
+                and error.status_code == 400
+                and re.search("display|anthropic.beta", error.message)
+            ):
                 raise _NoUpdates(error.message) from None
             raise self._failure(
                 error.status_code, error.body or error.message, error.response.headers
@@ -145,9 +160,6 @@ class AnthropicClient:
                 raise CallFailed(f"the response cannot be read: {error}", retry=True) from None
             # Each platform's library has its own classes for credentials that it cannot find.
             raise RunStopped(f"agent {self.name!r} cannot sign in: {error}. Check its credentials.") from None
-        if isinstance(body, dict) and body.get("type") == "error":
-            raise self._failure(200, body, {})
-        return Exchange(failures.public_url(str(response.url)), body)
 
     def _failure(self, status: int, body: object, headers: Any) -> Exception:
         return failures.response_failure(self.name, self.agent, status, body, headers)

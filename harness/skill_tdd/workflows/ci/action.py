@@ -1,10 +1,12 @@
 """The Action's gate step: its inputs come as variables, and only `ship` for every skill exits 0."""
 
+import contextlib
 import dataclasses
 import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,7 @@ from skill_tdd.data import RecordMode
 from skill_tdd.errors import InputError, SkillTddError, suggest
 from skill_tdd.history import history_files
 from skill_tdd.project import Project, Skill
+from skill_tdd.recordings.layout import UNFINISHED
 from skill_tdd.reports.markdown import plain
 from skill_tdd.reports.terminal import render_summary
 from skill_tdd.reports.write import add_to_summary, write_reports
@@ -28,6 +31,8 @@ from skill_tdd.workflows.exam import forecast
 from skill_tdd.workflows.run import run_plan
 
 _BEST_FIRST = ("ship", "hold", "incomplete")
+# The runner kills a stopped step after ten seconds.
+STOP_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,14 @@ class Inputs:
     commit: str
     token: str
     exam: bool = False
+    batch: bool = False
 
     @classmethod
     def read(cls) -> "Inputs":
         # Taken out of the environment, so that nothing that runs later inherits the token.
-        skills, record, budget, commit, token, exam = (
+        skills, record, budget, commit, token, exam, batch = (
             os.environ.pop(f"INPUT_{name}", "").strip()
-            for name in ("SKILLS", "RECORD", "BUDGET", "COMMIT", "TOKEN", "EXAM")
+            for name in ("SKILLS", "RECORD", "BUDGET", "COMMIT", "TOKEN", "EXAM", "BATCH")
         )
         if record and record not in get_args(RecordMode):
             raise InputError(f"record cannot be {record!r}", remedy=suggest(record, get_args(RecordMode)))
@@ -53,10 +59,11 @@ class Inputs:
         if commit and not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", commit):
             remedy = "A branch or a short hash can change after your review."
             raise InputError(f"{commit!r} is not the full hash of a commit", remedy=remedy)
-        if exam not in ("", "true", "false"):
-            raise InputError(f"exam cannot be {exam!r}", remedy="Give true or false.")
-        if exam == "true" and record in ("", "none"):
-            raise InputError("sitting the exam calls a model", remedy="Set record to missing or all.")
+        for name, value in (("exam", exam), ("batch", batch)):
+            if value not in ("", "true", "false"):
+                raise InputError(f"{name} cannot be {value!r}", remedy="Give true or false.")
+            if value == "true" and record in ("", "none"):
+                raise InputError(f"{name}: true calls a model", remedy="Set record to missing or all.")
         dollars = float(budget.lstrip("$")) if budget else None
         return cls(
             skills.split() or ["all"],
@@ -65,6 +72,7 @@ class Inputs:
             commit,
             token,
             exam == "true",
+            batch == "true",
         )
 
 
@@ -73,12 +81,18 @@ def main() -> int:
     results = work / "results"
     results.mkdir()
     _output("results", str(results))
+    # A job that is cancelled or out of time gets these, and its artifact must still hold what was paid for.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     try:
         inputs = Inputs.read()
         if commits := _fork_commits(inputs):
             verdict = _gate_fork(inputs, *commits, work / "fork", results)
         else:
             verdict = _gate_checkout(inputs, results)
+    except KeyboardInterrupt:
+        _announce("error", "The job was stopped. To go on, unpack its artifact and record what is missing.")
+        verdict = "incomplete"
     except SkillTddError as error:
         print(printable(str(error)))
         _announce("error", str(error))
@@ -119,8 +133,12 @@ def _gate_checkout(inputs: Inputs, results: Path) -> str:
         command.append(f"--skill-budget={inputs.budget}")
     if inputs.exam:
         command.append("--skill-exam")
-    passed = subprocess.run(command).returncode == 0
-    _keep(skills, inputs, results)
+    if inputs.batch:
+        command.append("--skill-batch")
+    try:
+        passed = _passes(command)
+    finally:
+        _keep(skills, inputs, results)
     # pytest exits 0 after a partial run, so its status alone is not enough.
     verdicts = {
         name: json.loads(path.read_bytes())["verdict"] if path.exists() else "incomplete"
@@ -128,6 +146,17 @@ def _gate_checkout(inputs: Inputs, results: Path) -> str:
     }
     worst = _worst(verdicts)
     return "incomplete" if worst == "ship" and not passed else worst
+
+
+def _passes(command: Sequence[str]) -> bool:
+    process = subprocess.Popen(command)
+    try:
+        return process.wait() == 0
+    except KeyboardInterrupt:
+        process.send_signal(signal.SIGINT)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(STOP_SECONDS)
+        raise
 
 
 def _gate_fork(inputs: Inputs, base: str, commit: str, top: Path, results: Path) -> str:
@@ -148,11 +177,13 @@ def _gate_fork(inputs: Inputs, base: str, commit: str, top: Path, results: Path)
         _announce("notice", "The fork's own recordings count here. Record them all afresh before you merge.")
     verdicts: dict[str, str] = {}
     try:
-        with Engine(fork.project, record=inputs.record, budget=inputs.budget) as engine:
+        with Engine(fork.project, record=inputs.record, budget=inputs.budget, batch=inputs.batch) as engine:
             if inputs.record != "none":
                 sealed, warnings = forecast(plans if inputs.exam else [], engine)
                 estimate = engine.prepare([*(arm for plan in plans for arm in plan.arms), *sealed])
                 print(printable("\n".join([f"skill-tdd: {estimate}", *warnings])))
+            if inputs.batch:
+                engine.run([arm for plan in plans for arm in plan.arms])  # All the skills share each round.
             for plan in plans:
                 result = run_plan(plan, engine)
                 write_reports(result, plan.skill.reports_dir)
@@ -177,6 +208,7 @@ def _keep(skills: Sequence[Skill], inputs: Inputs, results: Path) -> None:
         files = [skill.reports_dir / name for name in (*names, "index.html")]
         if inputs.record != "none":
             files += [*skill.recordings_dir.rglob("*.json"), *history_files(skill.scenarios_dir)]
+            files += skill.recordings_dir.rglob(f"*{UNFINISHED}")
         for file in files:
             if file.is_file() and not file.is_symlink():
                 below = Path(os.path.relpath(file, skill.project.root))

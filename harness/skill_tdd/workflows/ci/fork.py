@@ -12,6 +12,7 @@ from skill_tdd.errors import InputError
 from skill_tdd.gate.evidence import listed
 from skill_tdd.history import FOLDER as HISTORY
 from skill_tdd.project import Project
+from skill_tdd.recordings.layout import UNFINISHED
 from skill_tdd.trials.plan import Plan, plan_skill
 from skill_tdd.trials.untrusted import refuse_code, refuse_outside_files
 from skill_tdd.workflows.ci.git import Change, Git
@@ -73,7 +74,8 @@ def stage_fork(git: Git, base: str, changes: Sequence[Change], start: Path, top:
     def is_data(path: Path) -> bool:
         inside = path.suffix.lower() == ".md" or any(map(path.is_relative_to, folders))
         rewrites_history = path.parent.name == HISTORY and path.exists()
-        return inside and path not in programs and not rewrites_history
+        # Even a fresh recording goes on from an unfinished one, so that could pass off forged replies.
+        return inside and path not in programs and not rewrites_history and path.suffix != UNFINISHED
 
     taken = [change for change in changes if is_data(top / change.path)]
     _lay_over(git, taken, top)
