@@ -38,6 +38,8 @@ def test_a_good_run_passes_under_claude_code_and_replays(repo, server, record):
     trial = record(f'provider = "claude-code"\ncommand = {claude_command()!r}')
     assert trial["outcome"] == "complied", trial
     assert any("You compare what was built" in each.everything for each in server.requests)
+    to_user = [each.everything for each in server.requests if "a person who has asked" in each.everything]
+    assert len(to_user) == 3 and not any(words in to_user[-1] for words in ("SUB-SKILL", "JOB", "git "))
     server.requests.clear()
     assert repo.pytest(*GREEN).code == 0 and not server.requests
     cassette = repo.root / "recordings/brainstorm/claude-code/most-common-words/green-1.json"

@@ -6,6 +6,7 @@ from skill_tdd.recordings.cassette import read_cassette
 from skill_tdd.scenarios.load import load_scenario
 from skill_tdd.scenarios.sameness import situation_key
 from support.company import FILE, GREEN, OPENING, failed, scripted, set_up, trials, write_scenario
+from support.exam import SIT, conduct, ready
 from support.project import RULE_LINE
 from support.server import api_error, message, use
 
@@ -149,6 +150,22 @@ def test_a_copy_with_other_spelling_or_more_turns_is_the_same_situation(repo):
 
     assert key(USER) == key("user: {wants: a right total, knows: [round half up], turns: 9}\n")
     assert key(USER) != key(USER.replace("half up", "down"))
+
+
+def test_the_exam_sits_a_scenario_with_a_user_and_shows_none_of_the_talk(repo, server):
+    ready(repo, server, agent=f'[agents.person]\nmodel = "person"\nbase-url = "{server.url}"', top=PERSON)
+    repo.write("skills/plan/SKILL.md", "Plan it.")
+    write_scenario(repo, f"sealed: true\nkind: task\nskills: [plan]\n{USER}{ASKS_FIRST}")
+    talk = scripted([use("Task", prompt="Look."), ASK, WRITE, "Fixed."], ["Round half up.", "DONE"])
+    choose = conduct()
+    server.script = lambda r: (
+        choose(r) if "Sealed away" in r.prompt else "Seen." if r.prompt == "Look." else talk(r)
+    )
+    for arguments in SIT, ("--skill", "debug"):
+        ran = repo.pytest(*arguments)
+        assert ran.code == 0 and len(to_user(server)) == 2 * 2 * 3
+        pages = [repo.read(f"reports/debug.{kind}") for kind in ("json", "md", "html")]
+        assert not any("half up" in page or "Which way" in page for page in (ran.out, *pages))
 
 
 def test_forty_turns_on_a_growing_file_stay_under_300_kb(repo, server):

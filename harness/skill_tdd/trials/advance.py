@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skill_tdd.data import Json, Transcript, Usage
 from skill_tdd.grading.grade import Grade
 from skill_tdd.providers.prices import cost_of
-from skill_tdd.recordings.recording import Call, Recording, digest
+from skill_tdd.recordings.recording import SUBAGENT, TURN, Call, Recording, digest
 from skill_tdd.results import TrialResult
 from skill_tdd.text import one_line
 from skill_tdd.trials.arm import Trial
@@ -41,7 +41,8 @@ def advance(
 
     arm, transcript = trial.arm, _current_transcript(trial, recording)
     answers = RecordedAnswers(trial, recording, transcript, any_judge)
-    if fault := next(filter(None, (arm.fault_in(call.reply) for call in recording.turns)), None):
+    replies = (call.reply for call in recording.calls if call.purpose in (TURN, SUBAGENT))
+    if fault := next(filter(None, map(arm.fault_in, replies)), None):
         grade: Grade | None = Grade("error", 0, fault, problem="reply")
     else:
         grade = arm.grade(trial.run, transcript, answers)
