@@ -238,14 +238,17 @@ def test_a_scenario_that_was_varied_cannot_be_sealed_again(repo, server):
 def interrupt(repo, server, after):
     script = server.script
     server.script = lambda request: script(request) if len(server.requests) <= after else api_error(400)
-    repo.pytest(*SIT, "--skill-jobs", "1")
+    ran = repo.pytest(*SIT, "--skill-jobs", "1")
     server.script = script
     server.requests.clear()
+    return ran
 
 
 def test_an_interrupted_sitting_is_resumed(repo, server):
     ready(repo, server)
-    interrupt(repo, server, after=30)
+    out = interrupt(repo, server, after=30).out
+    assert "Recorded 30 trials of an unfinished sitting" in out and "No model was called" not in out
+    assert "A whole run resumes the sitting" in repo.pytest(*SIT, "-k", "alpha").out
     assert repo.pytest(*REPLAY).code == 1 and repo.report()["verdict"] == "incomplete"
     assert repo.pytest(*SIT).code == 0
     assert (exam(repo)["sitting"], len(server.requests)) == (1, 18)

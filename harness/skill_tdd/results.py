@@ -195,6 +195,8 @@ class AgentResult:
     """On how many choice trials the judge agreed with the answer key, and of how many."""
     ready_for_exam: bool = False
     """Whether the run is whole and every other required criterion is met."""
+    unfinished_exam: tuple[int, float | None] | None = None
+    """If this run called a model for a sitting and did not finish it: the trials recorded, and their cost."""
 
 
 @dataclass(frozen=True, slots=True)

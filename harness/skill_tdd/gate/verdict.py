@@ -95,8 +95,7 @@ def _agent_result(
     notes += failed_call_notes(trials)
     notes += _not_resumed([*trials, *sealed])
     if evidence.plan.exam and not (ready and examination.paper.is_large_enough):
-        why = "it has too few sealed scenarios" if ready else "it waits until every other criterion is met"
-        notes.append(f"The exam was refused: {why}.")
+        notes.append(_why_not_sat(examination, ready, partial))
     if evidence.baseline_holds:
         notes.append(
             f"The baseline held in every trial: {agent.model} does not need the skill in these scenarios."
@@ -116,7 +115,25 @@ def _agent_result(
         triggers=trigger_rates(evidence),
         judge_agreement=agreement,
         ready_for_exam=ready,
+        unfinished_exam=_spent(sealed) if examination.is_unfinished else None,
     )
+
+
+def _why_not_sat(examination: Examination, ready: bool, partial: str | None) -> str:
+    if ready:
+        return "The exam was refused: it has too few sealed scenarios."
+    if not partial:
+        return "The exam was refused: it waits until every other criterion is met."
+    if examination.is_unfinished:
+        command = examination.paper.plan.command("--skill-record", "missing", "--skill-exam")
+        return f"A whole run resumes the sitting: {command}"
+    return "The exam was refused: it waits for a whole run in which every other criterion is met."
+
+
+def _spent(sealed: Sequence[TrialResult]) -> tuple[int, float | None] | None:
+    live = [trial for trial in sealed if trial.live]
+    costs = [trial.cost for trial in live if trial.transcript is not None]
+    return (len(costs), None if None in costs else sum(filter(None, costs), 0.0)) if live else None
 
 
 def _policy(evidence: Evidence) -> Iterator[str]:

@@ -71,6 +71,10 @@ def _source(agent: AgentResult, trials: Sequence[TrialResult], exams: Sequence[E
         yield _line(
             (f"Recorded {counted(sat.recorded, 'trial')} of the exam; the sitting cost {cost}.", "bold")
         )
+    if agent.unfinished_exam:
+        count, spent = agent.unfinished_exam
+        cost = "unknown" if spent is None else f"${spent:.4f}"
+        yield _line((f"Recorded {counted(count, 'trial')} of an unfinished sitting; cost {cost}.", "bold"))
     recorded = [trial for trial in trials if trial.transcript is not None]
     live = [trial for trial in recorded if trial.live]
     who = f"{agent.model} (agent {agent.name})"
@@ -80,7 +84,7 @@ def _source(agent: AgentResult, trials: Sequence[TrialResult], exams: Sequence[E
         when = f", recorded {' to '.join(dict.fromkeys([days[0], days[-1]]))}" if days else ""
         yield _line(
             (f"Replay of {counted(len(recorded), 'trial')} of {who}{when}.", "bold"),
-            "" if sat else " No model was called.",
+            "" if sat or agent.unfinished_exam else " No model was called.",
         )
         return
     tokens, cached = (
