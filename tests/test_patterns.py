@@ -77,7 +77,7 @@ def test_the_recording_is_saved_before_grading_and_ctrl_c_works(repo, server, pu
         "scenarios/debug/checks.py",
         "from pathlib import Path\n\ndef saved(context):\n"
         "    with open('seen', 'a') as file:\n"
-        "        print(len(list(Path('recordings').rglob('green-1.json'))), file=file)\n",
+        "        print(len(list(Path('recordings').rglob('green-1.*'))), file=file)\n",
     )
     server.script = lambda request: WORDS
     command = [sys.executable, "-m", "pytest", *RECORD, "--skill-phase", "green"]
@@ -87,7 +87,9 @@ def test_the_recording_is_saved_before_grading_and_ctrl_c_works(repo, server, pu
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == pytest.ExitCode.INTERRUPTED
     assert repo.read("seen").startswith("1\n")
-    assert WORDS in repo.read("recordings/debug/stub/act/green-1.json")
+    assert WORDS in repo.read(
+        f"recordings/debug/stub/act/green-1.{'json' if pushback == '[]' else 'unfinished'}"
+    )
 
 
 def test_a_failed_pushback_call_leaves_the_earlier_recording(repo, server):

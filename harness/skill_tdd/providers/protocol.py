@@ -5,6 +5,7 @@ Requests have the shape of the Messages API: `model`, `max_tokens`, `messages`, 
 hands back the body that it received, which is what gets recorded.
 """
 
+from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
@@ -12,7 +13,6 @@ from typing import TYPE_CHECKING, Protocol
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json, Usage
 from skill_tdd.errors import InputError
-from skill_tdd.providers.batches import Batches
 from skill_tdd.skills.plugin import Plugin
 
 if TYPE_CHECKING:
@@ -98,6 +98,26 @@ class Client(Protocol):
         """A fresh conversation."""
 
     async def close(self) -> None: ...
+
+
+class Batches(Protocol):
+    """Many requests at once, answered later at a lower price. Each method raises as `Session.send` does."""
+
+    max_requests: int
+    max_bytes: int
+    """For the JSON of one batch's entries."""
+
+    def entry(self, request: Json, setting: Setting) -> Json:
+        """A request as a session would have sent it."""
+
+    async def create(self, entries: Mapping[str, Json]) -> str:
+        """Sends entries under their ids, and returns the batch's."""
+
+    async def results(self, batch: str) -> dict[str, Json] | None:
+        """By the entries' ids. None while it is in progress, and empty if the server no longer has it."""
+
+    def exchange(self, entry: Json, result: Json) -> Exchange:
+        """What a session would have returned. Raises if the entry failed or expired."""
 
 
 class Provider(Protocol):

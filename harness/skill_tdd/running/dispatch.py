@@ -13,10 +13,9 @@ from skill_tdd.config.model import Agent, Price
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
 from skill_tdd.project import Project
-from skill_tdd.providers.batches import Batches
 from skill_tdd.providers.failures import Unreachable
 from skill_tdd.providers.prices import cost_of, price_of, scaled
-from skill_tdd.providers.protocol import Exchange, Reply, Session
+from skill_tdd.providers.protocol import Batches, Exchange, Reply, Session
 from skill_tdd.providers.registry import MalformedReply, batch_rate, provider_named, read_reply
 from skill_tdd.running.budget import Reservation
 

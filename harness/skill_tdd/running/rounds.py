@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from skill_tdd.data import Json
 from skill_tdd.errors import CallFailed, RunStopped
-from skill_tdd.providers.batches import Batches
+from skill_tdd.providers.protocol import Batches
 from skill_tdd.running.budget import Budget, Claim, OverBudget
 from skill_tdd.running.dispatch import Dispatcher
 

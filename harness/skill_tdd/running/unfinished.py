@@ -39,8 +39,9 @@ def waits_on_batch(arms: Iterable[Arm]) -> bool:
 def with_paid_calls(error: TrialResult, journal: Journal, saved: Recording | None = None) -> TrialResult:
     """`saved` is the part of this attempt that is in the cassette already."""
     calls = [*(saved.calls if saved else ()), *journal.calls]
-    parts = [error.detail]
-    if journal.calls and journal.trial.arm.runs_own_tools:
+    parts = []
+    stopped_midway = journal.calls or (error.problem == "call" and not saved)
+    if stopped_midway and journal.trial.arm.runs_own_tools:
         parts.append("it cannot be resumed, because the agent's own program held its conversation")
     elif journal.calls:
         parts.append(f"the next run goes on from its {counted(len(calls), 'kept call')}")
@@ -49,7 +50,7 @@ def with_paid_calls(error: TrialResult, journal: Journal, saved: Recording | Non
     costs = [call.cost for call in calls]
     return dataclasses.replace(
         error,
-        detail="; ".join(parts),
+        detail="; ".join([error.detail.rstrip("."), *parts]) if parts else error.detail,
         usage=sum((call.reply.usage for call in calls), Usage()),
         cost=None if None in costs or not costs else sum(filter(None, costs), 0.0),
     )

@@ -3,8 +3,7 @@
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.providers.anthropic.reply import read_reply
-from skill_tdd.providers.batches import Batches
-from skill_tdd.providers.protocol import Client, Provider, Reply
+from skill_tdd.providers.protocol import Batches, Client, Provider, Reply
 
 
 class Anthropic(Provider):
