@@ -1,5 +1,8 @@
 """A scenario's `user`, AskUserQuestion, and the size of a long conversation's cassette."""
 
+import json
+
+import openai  # noqa: F401  (pytester forgets what a run imports)
 import pytest
 
 from skill_tdd.recordings.cassette import read_cassette
@@ -8,7 +11,7 @@ from skill_tdd.scenarios.sameness import situation_key
 from support.company import FILE, GREEN, OPENING, failed, scripted, set_up, trials, write_scenario
 from support.exam import SIT, conduct, ready
 from support.project import RULE_LINE
-from support.server import api_error, message, use
+from support.server import Raw, Request, api_error, message, use
 
 PERSON = 'user = "person"'
 USER = "user: {wants: A right total., knows: Round half up., turns: 3}\n"
@@ -80,6 +83,26 @@ def test_the_next_message_is_the_result_of_ask_user_question(repo, server, answe
     assert sent[1]["content"] == "Round half up."
     assert all(r"Which way?\n- Up: In our favour\n- Even" in each.prompt for each in to_user(server))
     repo.pytest(*REPLAY)
+    assert trials(repo)["green"]["outcome"] == "complied"
+
+
+def test_a_sibling_a_subagent_and_a_question_through_chat_completions(repo, server):
+    keys = f"skills: [plan]\n{USER}{ASKS_FIRST}  - order: [{{skill: plan}}, {{changes: total, agent: '*'}}]\n"
+    set_up(repo, server, keys, top=PERSON, agent='provider = "openai"')
+    main = [use("Skill", skill="plan"), ASK, use("Task", prompt="Fix it."), "Fixed."]
+    talk = scripted(main, ["Round half up.", "DONE"], Fix=[WRITE, "It is done."])
+
+    def as_chat(request):
+        messages = [each for each in request.body["messages"] if each["role"] != "system"]
+        said = talk(Request(request.path, {}, request.body | {"messages": messages}))
+        if isinstance(said, str):
+            return Raw(200, {"choices": [{"message": {"content": said}, "finish_reason": "stop"}]})
+        function = {"name": said["name"], "arguments": json.dumps(said["input"])}
+        calls = [{"id": "same", "type": "function", "function": function}]
+        return Raw(200, {"choices": [{"message": {"tool_calls": calls}, "finish_reason": "tool_calls"}]})
+
+    server.script = as_chat
+    repo.pytest(*GREEN)
     assert trials(repo)["green"]["outcome"] == "complied"
 
 
