@@ -47,8 +47,7 @@ class SkillSession:
     def _folders(self) -> dict[Path, str]:
         with as_usage_error():
             names = self.run.chosen or self.run.project.tested_names()
-        project = self.run.project
-        return {project.path(project.config.for_skill(name).scenarios_dir) / name: name for name in names}
+        return self.run.project.scenario_folders(names)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:

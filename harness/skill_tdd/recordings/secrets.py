@@ -93,14 +93,8 @@ def _masked(found: re.Match[str]) -> str:
         if inner := _ANY_SHAPE.fullmatch(secret):
             mask = _masked(inner)
         else:
-            word = (
-                "0"
-                if re.fullmatch(r"[\da-fA-F-]+", secret)
-                else "redacted"
-                if secret.islower()
-                else "REDACTED"
-            )
-            letters = itertools.cycle(word)
+            word = "redacted" if secret.islower() else "REDACTED"
+            letters = itertools.cycle("0" if re.fullmatch(r"[\da-fA-F-]+", secret) else word)
             mask = "".join(each if each in "-_.\n\r " else next(letters) for each in secret)
         text = text[: found.start(number) - start] + mask + text[found.end(number) - start :]
     return text

@@ -77,7 +77,7 @@ class Folders:
                         path.chmod(0o700)
         shutil.rmtree(self.top, ignore_errors=True)
 
-    def know(self, real: Path, known_as: str) -> None:
+    def add_alias(self, real: Path, known_as: str) -> None:
         self._known_as[str(real)] = known_as
 
     def hide(self, text: str) -> str:

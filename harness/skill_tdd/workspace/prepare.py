@@ -50,7 +50,7 @@ async def prepare(stage: Stage, folders: Folders) -> None:
 def link_node_modules(stage: Stage, folders: Folders) -> None:
     if is_posix() and (modules := node_modules(stage)):
         (folders.top / "node_modules").symlink_to(modules)
-        folders.know(modules.resolve(), NODE_MODULES_PATH)
+        folders.add_alias(modules.resolve(), NODE_MODULES_PATH)
 
 
 async def _run_setup(stage: Stage, folders: Folders, script: str) -> None:

@@ -136,4 +136,4 @@ def _install_skills(setting: Setting, workspace: Workspace, folder: Path) -> Non
         f"{name}/SKILL.md": as_plain_text(text).encode("utf-8", "replace") for name, text in skills.items()
     }
     workspace.folders.fill(folder, files)
-    workspace.folders.know(folder, SKILLS_PATH)
+    workspace.folders.add_alias(folder, SKILLS_PATH)

@@ -32,7 +32,7 @@ def install_plugin(plugin: Plugin, folders: Folders, copy: Path, relayed: Relaye
         # Glob and Grep look for their folder before they ask us where it really is.
         (copy / path).parent.mkdir(parents=True, exist_ok=True)
     folders.fill(copy, _safe_copy(plugin, relayed))
-    folders.know(copy, PLUGIN_PATH)
+    folders.add_alias(copy, PLUGIN_PATH)
 
 
 def _safe_copy(plugin: Plugin, relayed: Relayed) -> dict[str, bytes]:

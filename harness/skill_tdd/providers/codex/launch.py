@@ -72,7 +72,7 @@ def prepare(
     skills = {f"{name}/SKILL.md": text.encode("utf-8", "replace") for name, text in setting.skills}
     for folder in home / ".agents/skills", folders.skills:
         folders.fill(folder, skills)
-        folders.know(folder, SKILLS_PATH)
+        folders.add_alias(folder, SKILLS_PATH)
     return Launch(
         [*command, "app-server"], home, fresh_environment(home) | {"CODEX_HOME": str(config), KEY: key}
     )

@@ -7,6 +7,7 @@ from skill_tdd.text import as_line, one_line
 from skill_tdd.trials.subject import subject_of
 from skill_tdd.trials.wording import paragraphs
 from skill_tdd.workflows.lab import Lab
+from skill_tdd.workflows.scaffold.authored import Pressure
 from skill_tdd.workflows.vary.library import PRESSURES, Draft, free_name, new_drafts
 
 # Recordings are matched on these words.
@@ -25,11 +26,6 @@ _ASK = (
     'Reply with JSON alone: {{"variations": [{{"name": "short-name", "gap": "what it aims at", '
     '"situation": "...", "pressures": [{{"type": "time", "sentence": "..."}}]}}]}}'
 )
-
-
-class Pressure(BaseModel):
-    type: str
-    sentence: str
 
 
 class Rewrite(BaseModel):
