@@ -73,6 +73,10 @@ runs:
         EXTRAS: ${{ inputs.extras }}
         PACKAGES: ${{ inputs.packages }}
       run: |
+        if [ "${RUNNER_OS:-}" = Windows ]; then
+          echo "::error::This Action needs a Linux or macOS runner. On Windows, run: pytest --skill all"
+          exit 1
+        fi
         python="${PYTHON:-python3}"
         venv="$RUNNER_TEMP/skill-tdd-venv"
         read -r -a packages <<<"${PACKAGES:-}"

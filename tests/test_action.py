@@ -60,6 +60,33 @@ def test_own_work_replays_and_a_partial_run_does_not_pass(repo, server, base, tm
     assert (partial.code, partial.verdict) == (1, "incomplete")
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "pytest.ini",
+            "[pytest]\nrequired_plugins = pytest-absent\nstrict_config = true\nasyncio_mode = auto\n"
+            "minversion = 99\nfilterwarnings =\n  error\n  ignore::absent.Warning\n",
+        ),
+        (
+            "pyproject.toml",
+            '[tool.pytest]\nstrict = true\nrequired_plugins = ["pytest-absent"]\ntimeout = "9"\n'
+            'max_warnings = "0"\nfilterwarnings = ["error"]\naddopts = ["--cov"]\n',
+        ),
+    ],
+    ids=["ini", "toml"],
+)
+def test_the_projects_own_pytest_settings_do_not_break_it(repo, base, tmp_path, name, text):
+    repo.write(name, text)
+    gated = run_gate(repo.root, tmp_path)
+    assert (gated.code, gated.verdict) == (0, "ship"), gated.log
+
+
+def test_a_windows_runner_is_told_what_to_run(tmp_path):
+    done = run_step("install", tmp_path, {"RUNNER_OS": "Windows"}, {})
+    assert done.returncode == 1 and "pytest --skill all" in done.stdout
+
+
 def test_recording_afresh_catches_drift(repo, server, base, tmp_path):
     server.script = project.violate
     gated = run_gate(repo.root, tmp_path, record="all")

@@ -41,6 +41,8 @@ def read_structured(reply: Reply, model: type[M]) -> M:
     """The reply as a model. Raises ValueError, with a cause that completes "the reply ..."."""
     if reply.fault:
         raise ValueError(f"cannot be used: {reply.fault}")
+    if reply.stop == "refusal":
+        raise ValueError("was a refusal")
     if reply.stop not in ("end_turn", "stop_sequence"):
         raise ValueError(f"was cut off ({reply.stop})")
     text = reply.text.strip()

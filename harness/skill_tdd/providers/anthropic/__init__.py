@@ -8,7 +8,7 @@ from skill_tdd.providers.protocol import Batches, Client, Provider, Reply
 
 class Anthropic(Provider):
     key_variable = "ANTHROPIC_API_KEY"
-    settings = ("platform", "thinking")
+    settings = ("platform", "thinking", "workspace-id")
 
     def read(self, body: Json) -> Reply:
         return read_reply(body)

@@ -61,8 +61,7 @@ class AnthropicClient:
             }
         if agent.platform == "foundry":
             return anthropic.AsyncAnthropicFoundry(api_key=key, **options)
-        # With any other credentials, the SDK chooses the workspace as it signs in.
-        if (key or os.environ.get("ANTHROPIC_API_KEY")) and (workspace := self._workspace()):
+        if workspace := self._workspace():
             options.setdefault("default_headers", {})["anthropic-workspace-id"] = workspace
         client = anthropic.AsyncAnthropic(api_key=key, **options)
         if not (client.api_key or client.auth_token or client.credentials):
@@ -72,6 +71,10 @@ class AnthropicClient:
     def _workspace(self) -> str:
         """The environment's workspace goes only where the environment's key could go."""
         agent = self.agent
+        if agent.workspace_id:
+            return agent.workspace_id
+        if not (agent.api_key_env or os.environ.get("ANTHROPIC_API_KEY")):
+            return ""  # With other credentials, the SDK chooses the workspace as it signs in.
         ambient = not agent.base_url or agent.api_key_env == "ANTHROPIC_API_KEY"
         return os.environ.get("ANTHROPIC_WORKSPACE_ID", "").strip() if ambient else ""
 
