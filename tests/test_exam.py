@@ -1,13 +1,18 @@
 """The exam: sealed scenarios, sittings, and what a verdict may claim."""
 
+import asyncio
 import shlex
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from skill_tdd import InputError, run_skill
+from skill_tdd.recordings.cassette import read_cassette
+from skill_tdd.running.saving import save
 from support.exam import PLACES, SECRET, SIT, conduct, edit_skill, ready, sealed, sealed_calls
-from support.project import BAD, GOOD, RECORD, RULE_LINE, comply, criteria, ship
+from support.project import BAD, GOOD, RECORD, RULE_LINE, comply, criteria, set_up, ship
 from support.server import api_error, reading
 
 REPLAY = ("--skill", "debug")
@@ -252,6 +257,27 @@ def test_an_interrupted_sitting_is_resumed(repo, server):
     assert repo.pytest(*REPLAY).code == 1 and repo.report()["verdict"] == "incomplete"
     assert repo.pytest(*SIT).code == 0
     assert (exam(repo)["sitting"], len(server.requests)) == (1, 18)
+
+
+def test_ctrl_c_writes_a_cassette_that_was_waiting_for_a_thread(repo, server):
+    """The history is about to list it, and a listed trial with no cassette would cost the sitting."""
+    set_up(repo, server, names=["alpha"], runs=1)
+    repo.pytest(*RECORD, "--skill-phase", "red")
+    recording, path = read_cassette(next(repo.root.glob("recordings/**/red-1.json"))), repo.root / "copy.json"
+
+    async def interrupted():
+        loop, busy = asyncio.get_running_loop(), threading.Event()
+        loop.set_default_executor(ThreadPoolExecutor(1))
+        loop.run_in_executor(None, busy.wait)
+        saving = asyncio.create_task(save(path, recording))
+        await asyncio.sleep(0)
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            task.cancel()
+        await asyncio.gather(saving, return_exceptions=True)
+        busy.set()
+
+    asyncio.run(interrupted())
+    assert path.exists() and read_cassette(path).id == recording.id
 
 
 @pytest.mark.parametrize(("replies", "sitting"), [(0, 1), (30, 2)])

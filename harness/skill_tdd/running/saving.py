@@ -53,8 +53,13 @@ class Saver:
 
 
 async def save(path: Path, recording: Recording) -> None:
-    """In a thread, as it waits for the disk. Shielded from cancellation, as the call is paid for."""
-    await asyncio.shield(asyncio.to_thread(write_cassette, path, recording))
+    """In a thread, as it waits for the disk. Written even if cancelled, as the call is paid for."""
+    try:
+        await asyncio.to_thread(write_cassette, path, recording)
+    except asyncio.CancelledError:
+        # Ctrl-C cancels every task, shielded or not, and the thread may never have started.
+        write_cassette(path, recording)
+        raise
 
 
 def _held(result: TrialResult) -> bool | None:
