@@ -22,12 +22,15 @@ class BatchedCalls:
     slots: asyncio.Semaphore | None
     """The trial's job, which it gives up while it waits. None in a run that sends no batch of its own."""
 
+    @property
+    def applies(self) -> bool:
+        """Any run collects what an earlier one left pending."""
+        return self.slots is not None or self.journal.pending is not None
+
     async def answer(
         self, dispatcher: Dispatcher, setting: Setting, request: Json, key: str, purpose: str
     ) -> Answer | None:
-        """None if the call is to be made directly. Any run collects what an earlier one left pending."""
-        if self.slots is None and not self.journal.pending:
-            return None
+        """None if the call is to be made directly after all."""
         entry = dispatcher.batches.entry(request, setting)
         if self.slots is None:
             return await self._left_pending(dispatcher, entry)
@@ -36,7 +39,7 @@ class BatchedCalls:
             answer = await self._left_pending(dispatcher, entry)
             return answer or await self._sent(dispatcher, request, entry, Ticket(key, purpose, "", ""))
         finally:
-            await self.slots.acquire()
+            await self.slots.acquire()  # The caller releases it again, whatever happened.
 
     async def _left_pending(self, dispatcher: Dispatcher, entry: Json) -> Answer | None:
         try:

@@ -42,12 +42,18 @@ class Caller:
     journal: Journal | None = None
     batched: BatchedCalls | None = None
     """Both are None for a question that belongs to no trial."""
+    _workspace: "Workspace | None" = None
 
     @contextlib.asynccontextmanager
     async def session(self, agent_name: str, setting: Setting) -> AsyncIterator[AgentSession]:
         dispatcher = self.dispatchers.of(agent_name)
-        async with dispatcher.client.session(setting) as session:
-            yield AgentSession(dispatcher, session, setting)
+        outer = self._workspace
+        self._workspace = outer or setting.workspace
+        try:
+            async with dispatcher.client.session(setting) as session:
+                yield AgentSession(dispatcher, session, setting)
+        finally:
+            self._workspace = outer
 
     async def call(
         self, session: AgentSession, request: Json, *, kept: Json, purpose: str, digest: str
@@ -60,9 +66,10 @@ class Caller:
                 journal.advance()
                 return entry.call, entry.call.reply
             journal.flush()
-        answer = self.batched and await self.batched.answer(
-            dispatcher, session.setting, request, key, purpose
-        )
+        answer = None
+        if self.batched and self.batched.applies:
+            with self._workspace.idle() if self._workspace else contextlib.nullcontext():
+                answer = await self.batched.answer(dispatcher, session.setting, request, key, purpose)
         answer = answer or await dispatcher.send(session.session, request, self.reservation)
         uri, body = answer.exchange.uri, self.clean(answer.exchange.body)
         call = Call(purpose, digest, dispatcher.agent.provider, uri, self.clean(kept), body, answer.cost)
@@ -81,7 +88,9 @@ class Caller:
 
                 empty = Stage(project.root, project.config.sandbox)
                 workspace = await stack.enter_async_context(open_workspace(empty))
-            session = await stack.enter_async_context(self.session(question.agent_name, Setting(workspace)))
+            session = await stack.enter_async_context(
+                self.session(question.agent_name, Setting(workspace, question.shared_prefix))
+            )
             call, _ = await self.call(
                 session, request, kept=kept, purpose=question.purpose, digest=question.digest
             )

@@ -5,8 +5,8 @@ import json
 import os
 import re
 import sys
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
 from skill_tdd.data import CommandResult, Deed, Json, Snapshot, ToolResult
@@ -68,6 +68,13 @@ class Workspace:
     def changes(self) -> tuple[Deed, ...]:
         """What a file tool has changed since the last call, for an agent that runs that tool itself."""
         return tidied((deed for deed in self._watcher.changes() if deed.certain), (), self.folders.hide)[0]
+
+    @contextmanager
+    def idle(self) -> Iterator[None]:
+        """For a long wait among many workspaces: Linux often allows a user only 128 watchers."""
+        self._watcher.close()
+        yield
+        self._watcher.reopen()
 
     async def snapshot(self) -> Snapshot:
         async with self._busy:

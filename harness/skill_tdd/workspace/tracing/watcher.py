@@ -40,6 +40,12 @@ class Watcher:
     def close(self) -> None:
         self._notices.close()
 
+    def reopen(self) -> None:
+        """After `close`. What changed meanwhile is found at the next look, though not its order."""
+        self._notices = inotify.Inotify()
+        self._still_open.clear()
+        list(self._walk())
+
     def changes(self, *, running: bool = False) -> list[Deed]:
         """In order. While a command is `running`, notices are trusted to say where to look."""
         noticed, writes, look_everywhere = self._read_notices()
