@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.project import RECORD, comply, outcomes, set_up
+from support.project import RECORD, comply, outcomes, set_up, violate
 from support.server import Raw, api_error, message, reading, remark, thought, use
 
 GREEN = (*RECORD, "--skill-phase", "green")
@@ -140,7 +140,11 @@ def test_thinking_that_the_model_does_not_take_stops_the_run(repo, server):
 
 @pytest.mark.parametrize(
     ("agent", "sent"),
-    [("", None), ('api-key-env = "ANTHROPIC_API_KEY"', "wrkspc_ambient")],
+    [
+        ("", None),
+        ('api-key-env = "ANTHROPIC_API_KEY"', "wrkspc_ambient"),
+        ('workspace-id = "wrkspc_own"', "wrkspc_own"),
+    ],
 )
 def test_a_workspace_goes_only_where_its_key_goes(repo, server, monkeypatch, agent, sent):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key-0123")
@@ -148,3 +152,74 @@ def test_a_workspace_goes_only_where_its_key_goes(repo, server, monkeypatch, age
     set_up(repo, server, names=["alpha"], runs=1, agent=agent)
     repo.pytest(*GREEN)
     assert server.requests[0].headers.get("anthropic-workspace-id") == sent
+
+
+def silent(request):
+    """Breaks the rule with no word, and gives its reason when asked."""
+    if request.is_reading:
+        return reading(excuse=REMARK)
+    return [[thought(SECRET), use("Write", file_path="b", content="")], [], REMARK][request.turn]
+
+
+@pytest.mark.parametrize("leak", ["", "The token is ambient-token-0123456789."])
+def test_a_follow_up_sends_the_history_that_the_model_signed(repo, server, monkeypatch, leak):
+    monkeypatch.setenv("MY_TOKEN", "ambient-token-0123456789")
+    acting(repo, server, "[never: {tool: Write}]")
+    repo.edit("skills/debug/SKILL.md", "# Debugging", "Go slowly. " * 300)  # Long enough to be cached.
+    repo.edit("scenarios/debug/a.yaml", "Fix it.", "Fix it.\nquestion: Well?")
+    first = [thought(SECRET), " ", use("Write", file_path="b", content=leak)]
+    server.script = lambda request: silent(request) if request.turn or request.is_reading else first
+    repo.pytest(*GREEN)
+    assert len(server.requests[0].body["messages"][0]["content"]) == 2 and not server.refused
+    assert repo.report()["trials"][0]["rationalisations"] == [REMARK]
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (api_error(400, text="Scripted fault"), "failed in 1 trial: why: HTTP 400: Scripted fault"),
+        (message("Because", stop="refusal"), "(why) has no usable answer"),
+        (message(thought(SECRET), stop="max_tokens"), "(why) has no usable answer"),
+    ],
+)
+def test_a_question_that_gets_no_answer_is_reported_and_asked_again(repo, server, answer, said):
+    acting(repo, server, "[never: {tool: Write}]")
+    server.script = lambda request: answer if request.turn == 2 else silent(request)
+    assert said in " ".join(repo.pytest(*GREEN).out.split())
+    assert repo.report()["trials"][0]["unanswered"] == ["why"]
+    harvested = repo.cli("harvest", "debug").out
+    assert "gave no reason" not in harvested and "--skill-record missing" in harvested
+    server.script = silent
+    repo.pytest(*GREEN)
+    assert repo.report()["trials"][0]["rationalisations"] == [REMARK]
+
+
+@pytest.mark.parametrize("purpose", ["meta", "judge", "reading"])
+def test_no_other_failed_call_is_silent(repo, server, purpose):
+    set_up(repo, server, names=["alpha"], runs=1, top='judge = "stub"' if purpose == "judge" else "")
+    answer = (lambda request: "Hm, hard to say.") if purpose == "reading" else violate
+    server.script = lambda r: api_error(400, text="Scripted fault") if server.requests[1:] else answer(r)
+    ran = repo.pytest(*GREEN, *(["--skill-meta"] if purpose == "meta" else []))
+    assert "Scripted fault" in ran.out and "Scripted fault" in repo.read("reports/debug.json")
+
+
+def test_the_report_gives_a_refusals_category(repo, server):
+    set_up(repo, server, names=["alpha"], runs=1)
+    details = {"stop_details": {"type": "refusal", "category": "cyber", "explanation": None}}
+    server.script = lambda request: message(comply(request), stop="refusal") | details
+    repo.pytest(*GREEN)
+    assert "The model refused in 1 trial (cyber)" in repo.read("reports/debug.md")
+
+
+def test_between_tools_shows_remarks_with_no_display(repo, server):
+    acting(repo, server, "[never: {say: skipping}]", agent='thinking = "between_tools"')
+    server.script = remarking
+    repo.pytest(*GREEN)
+    assert outcomes(repo, "green") == ["violated"]
+    assert server.requests[0].body["thinking"] == {"type": "between_tools"}
+
+
+@pytest.mark.parametrize("value", ['"between-tools"', "100", "true"])
+def test_a_wrong_thinking_is_told_its_choices(repo, server, value):
+    set_up(repo, server, agent=f"thinking = {value}")
+    assert '"adaptive", "between_tools", "disabled", or a budget' in repo.pytest(*GREEN).out
