@@ -65,6 +65,11 @@ class _Span:
 
 
 def find_section(outline: Outline) -> Section:
+    """In order: tables under the heading, lists there, and tables anywhere with an excuse column.
+
+    Only without those does a Thought and Reality table count, and then a heading with only prose under it.
+    A heading that gives an instruction, such as "Build Rationalization Table", is not the section.
+    """
     named: list[Table | Bullets] = []
     lists: list[Table | Bullets] = []
     unnamed: list[Table | Bullets] = []
