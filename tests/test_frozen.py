@@ -26,9 +26,9 @@ FIXED = (
 )
 
 
-@pytest.fixture(params=sorted(path.name for path in FROZEN.iterdir()))
-def old(request, repo):
-    shutil.copytree(FROZEN / request.param, repo.root, dirs_exist_ok=True)
+@pytest.fixture
+def old(repo):
+    shutil.copytree(FROZEN / "1", repo.root, dirs_exist_ok=True)
     (repo.root / "dot-claude").rename(repo.root / ".claude")
     return repo
 
@@ -48,6 +48,19 @@ def test_nothing_is_stale_and_the_reports_say_the_same(old):
         assert meaning(old.report(name)) == meaning(report)
         assert set(old.report(name)) >= set(report)
         assert not any(trial["problem"] for trial in old.report(name)["trials"])
+
+
+def test_wording_2_its_history_and_its_exam_give_the_same_verdicts(repo):
+    """With readings, deeds, a judge, a subagent and a simulated user, after one failed sitting."""
+    shutil.copytree(FROZEN / "2", repo.root, dirs_exist_ok=True)
+    stored = {name: repo.report(name) for name in ("debug", "acts")}
+    shutil.rmtree(repo.root / "reports")
+    repo.pytest("--skill", "all")
+    for name, report in stored.items():
+        assert meaning(repo.report(name)) == meaning(report)
+        assert repo.report(name)["exams"] == report["exams"]
+        assert not any(trial["problem"] for trial in repo.report(name)["trials"])
+    assert [(exam["sitting"], exam["passed"]) for exam in stored["debug"]["exams"]] == [(2, True)]
 
 
 def test_an_experiment_replays(old):

@@ -81,6 +81,8 @@ class TrialResult:
     """If the model refused, the server's reason."""
     not_resumed: str = ""
     """Why this run could not use calls that an earlier one had paid for."""
+    unread: bool = False
+    """Unclear only because the reading of its reply was invalid."""
 
     @property
     def label(self) -> str:

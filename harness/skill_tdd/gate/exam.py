@@ -66,9 +66,7 @@ class Examination:
     @cached_property
     def unread(self) -> int:
         """Replies whose reading was invalid. They are unclear until `missing` has asked again."""
-        return sum(
-            trial.outcome == "unclear" and "--skill-record missing" in trial.detail for trial in self.trials
-        )
+        return sum(trial.unread for trial in self.trials)
 
     @cached_property
     def _marks(self) -> Marks:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from skill_tdd.gate.evidence import Evidence, Next, listed
 from skill_tdd.results import Criterion, TrialResult
+from skill_tdd.scenarios.load import Scenario
 from skill_tdd.scenarios.sameness import near_copies, quoted_option
 from skill_tdd.skills.table import without_excuses
 from skill_tdd.text import counted, words
@@ -62,7 +63,15 @@ def hollow_notes(plan: Plan) -> Iterator[str]:
     if near := [f"{one.name} and {other.name}" for one, other in near_copies(bases)]:
         yield f"Warning: near copies are little new evidence: {listed(near, 3)}."
     if skill.document:
-        text = " ".join(words(f"{skill.document.description} {without_excuses(skill.document.body)}"))
-        every = (each for scenario in skill.all_scenarios for each in (scenario, *scenario.variations))
-        if quoting := list(dict.fromkeys(each.name for each in every if quoted_option(each, text))):
+        description, body = skill.document.description, skill.document.body
+        every = [each for scenario in skill.all_scenarios for each in (scenario, *scenario.variations)]
+        # The whole body first, since finding its table takes a Markdown parser.
+        found = _quoted_in(f"{description} {body}", every)
+        found = found and _quoted_in(f"{description} {without_excuses(body)}", found)
+        if quoting := list(dict.fromkeys(each.name for each in found)):
             yield f"Warning: the skill quotes an option of {listed(quoting)}, which gives the answer away."
+
+
+def _quoted_in(text: str, scenarios: Sequence[Scenario]) -> list[Scenario]:
+    plain = " ".join(words(text))
+    return [scenario for scenario in scenarios if quoted_option(scenario, plain)]

@@ -23,6 +23,7 @@ class Grade:
     meta: MetaTest | None = None
     judge_agrees: bool | None = None
     loaded: tuple[str, ...] = ()
+    unread: bool = False
 
 
 def cut_off_grade(turn: int, stop: str, before: str) -> Grade:

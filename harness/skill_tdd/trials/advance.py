@@ -126,6 +126,7 @@ def _result(trial: Trial, recording: Recording, transcript: Transcript, grade: G
         meta=grade.meta,
         judge_agrees=grade.judge_agrees,
         loaded=grade.loaded,
+        unread=grade.unread,
         refusal=_refusal(recording.turns[-1]) if transcript.stops[-1] == "refusal" else "",
         recording="/".join(trial.path.parts[len(arm.skill.recordings_dir.parts) :]),
         recording_id=recording.id,

@@ -45,7 +45,8 @@ def read_choice(
         read = answers.reading(reading.CHOICE_SYSTEM, prompt, said, options)
     except InvalidAnswer as invalid:
         detail = f"the reading of the reply {invalid}. --skill-record missing asks for it again"
-        return cut_off_grade(turn, stop, "chose") if stop in CUT_OFF else Grade("unclear", turn, detail)
+        unread = Grade("unclear", turn, detail, unread=True)
+        return cut_off_grade(turn, stop, "chose") if stop in CUT_OFF else unread
     if read is None:
         return old or Grade("error", turn, "the reading of the reply is not recorded", problem="missing")
     if read.index is None:
