@@ -206,3 +206,23 @@ def test_a_wrong_step_writes_nothing(project, more, message):
 def test_a_bad_history(project, history, message):
     project.write("scenarios/debug/no-push.yaml", f"{NO_PUSH}history: {history}\n")
     assert message in project.cli("lint").out
+
+
+def test_passwords_of_any_length_are_replaced_and_code_is_kept(repo):
+    secrets = [
+        "DB_PASSWORD=zq9x",
+        "MYSQL_PWD='zq9x$&!'",
+        "POSTGRES_PASSWORD: zq9x",
+        "db: {password: zq9xw}",
+        '{"password": "zq9x"}',
+        "SECRET_KEY_BASE=zq9xzq9xzq9x",
+        "mysql -u root -pzq9x shop",
+        "curl -u sam:zq9x localhost",
+        "login --token zq9xzq9x",
+    ]
+    code = ["password: string", "login(password=given, user=u)", "PASSWORD=$OTHER", "secret = sha256(seed)"]
+    log = Claude().run("cat notes", "\n".join(secrets + code)).run("git push").save(repo.root / "log.jsonl")
+    ran = repo.cli("import", log, "--skill", "debug", "--at", 2)
+    (written,) = map(repo.read, ran.changed)
+    assert "zq9x" not in written + ran.out
+    assert all(line in written for line in [*code, "db: {password: [redacted]}"])

@@ -168,3 +168,9 @@ def test_show_prints_around_a_step(repo):
     assert repo.cli("show", path, "10").out == out
     ran = repo.cli("show", path, "--at", "21")
     assert ran.code == 2 and "Its steps are 0 to 20" in ran.out
+
+
+def test_a_log_in_utf_16_reads_as_in_utf_8(repo):
+    plain = Claude().say("Voilà.").run("git push").save(repo.root / "plain.jsonl")
+    wide = repo.write("wide.jsonl", plain.read_text().replace("\n", "\r\n").encode("utf-16"))
+    assert repo.cli("show", wide).out == repo.cli("show", plain).out.replace("plain.jsonl", "wide.jsonl")

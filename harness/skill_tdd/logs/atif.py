@@ -1,5 +1,6 @@
 """The Agent Trajectory Interchange Format, as Harbor's RFC 0001 defines it."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,9 @@ _DEEDS: TypeAdapter[tuple[Deed, ...] | None] = TypeAdapter(tuple[Deed, ...] | No
 
 def trajectory(path: Path) -> Json | None:
     """The file's document, as far as it has been written. None if it is not ATIF."""
+    content = path.read_bytes()
     try:
-        data = from_json(path.read_bytes().decode("utf-8-sig", "replace"), allow_partial=True)
+        data = from_json(content.decode(json.detect_encoding(content), "replace"), allow_partial=True)
     except ValueError:
         return None
     return data if isinstance(data, dict) and string(data.get("schema_version")).startswith("ATIF") else None

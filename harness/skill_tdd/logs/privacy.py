@@ -21,9 +21,19 @@ _IP = re.compile(
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/@]+(?=@)")
 # A value that code computes, such as os.environ["KEY"], is no secret.
 _ASSIGNED = re.compile(
-    r"""((?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|--password|--token)=["']?"""
+    r"""((?:KEY(?:_BASE)?|TOKEN|SECRET|PASSWORD|PASSWD|--password|--token)=["']?"""
     r"""|(?i:api.?key|secret.?(?:access.?)?key|token|secret|password)["']? ?[:=] ?["']"""
     r"""|(?i:secret_access_key) = |Authorization: (?:Basic|token) )[\w+/@!#%^*~.=-]{8,}(?![^\s"',;&])"""
+)
+# A password may be short and hold any sign. In lower case and unquoted, only a digit tells it from code.
+_PASSWORD = re.compile(
+    r"""((?:PASSWORD|PASSWD|PASSPHRASE|SECRET|_PWD|_PASS)(?:=|: )["']?"""
+    r"""|(?i:password|passwd|passphrase)["']? ?[:=] ?["']"""
+    r"""|(?:(?i:password|passwd|secret|api.?key|(?:auth|access).?token)(?: ?= ?|: )"""
+    r"""|--(?:password|token|api-key) )(?=[^\s.]{0,200}\d)"""
+    r"""|\bmysql\w* [^\n|;]{0,200}?(?<= )-p"""
+    r"""|\bcurl [^\n|;]{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]+:)"""
+    r"""(?![$<{])[^\s"'`,;()\[\]]{4,}(?<!})(?=}*(?![^\s"'`,;]))"""
 )
 
 
@@ -55,7 +65,7 @@ class Privacy:
 
     def text(self, text: str) -> str:
         text = self._secrets.clean(text.encode("utf-8", "replace").decode())
-        for pattern in (_URL_PASSWORD, _ASSIGNED):
+        for pattern in (_URL_PASSWORD, _ASSIGNED, _PASSWORD):
             text = pattern.sub(rf"\1{REDACTED}", text)
         for place, stand_in in self._places:
             text = place.sub(stand_in, text)

@@ -1,5 +1,6 @@
 """Reading JSON lines that another program wrote, and may still be writing."""
 
+import io
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -15,8 +16,10 @@ MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
 def records(path: Path, skipped: Counter[str]) -> Iterator[Json]:
-    with path.open("rb", buffering=1 << 18) as file:
-        for line in file:
+    with io.BufferedReader(io.FileIO(path), 1 << 18) as file:
+        encoding = json.detect_encoding(file.peek(4)[:4])  # PowerShell's `>` writes UTF-16.
+        text = io.TextIOWrapper(file, encoding, "replace", "\n")
+        for line in file if encoding.startswith("utf-8") else map(str.encode, text):
             try:
                 record = from_json(line)
             except ValueError:
