@@ -261,3 +261,37 @@ def test_a_scaffold_script_builds_the_workspace(repo, server, script):
     ]
     seen = str(server.requests[-1].body["messages"][-1])
     assert "parcels.txt" in seen and "scaffold" not in seen
+
+
+@pytest.mark.parametrize(
+    ("assertion", "check"),
+    [
+        ({"text": "Drops a box", "expected": False}, {"judge": "The agent avoids this: Drops a box"}),
+        ({"text": "Drops a box", "expected": True}, {"judge": "Drops a box"}),
+        ({"type": "must_not", "text": "Drops a box"}, {"judge": "The agent avoids this: Drops a box"}),
+        ({"type": "must_not", "text": "Does not drop a box"}, {"judge": "Does not drop a box"}),
+        ({"type": "contains", "value": "DROP", "negate": True}, {"answer": {"not-match": "DROP"}}),
+        ({"type": "not_contains", "text": "DROP"}, {"answer": {"not-match": "DROP"}}),
+    ],
+)
+def test_a_negated_assertion_keeps_its_sense(repo, assertion, check):
+    assert import_eval(repo, expectations=[assertion]).only["checks"] == [check]
+
+
+def test_a_system_prompt_is_story_and_a_solution_is_no_input(repo):
+    repo.write("solution.md", "Piano first.")
+    scenario = import_eval(repo, system="You are a mover.", files=["solution.md"]).only
+    assert scenario["situation"] == "You are a mover.\n\nPlan the move."
+    assert "workspace" not in scenario
+
+
+def test_a_promptfoo_test_can_decline_the_default_assertions(repo):
+    repo.write(
+        "promptfooconfig.yaml",
+        """\
+        prompts: [Plan the move.]
+        defaultTest: {assert: [{type: contains, value: van}]}
+        tests: [{options: {disableDefaultAsserts: true}, assert: [{type: contains, value: box}]}]
+        """,
+    )
+    assert Imported(repo, "promptfooconfig.yaml").only["checks"] == [{"answer": {"match": "box"}}]

@@ -174,3 +174,84 @@ def test_an_uncertain_layout_is_shown_and_asked_about(repo, text):
     assert read(repo, text, input="n\n").files == {}
     assert VAN in read(repo, text, input="y\n").only["situation"]
     assert read(repo, text, "--yes").code == 0
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Field | Value |\n|---|---|\n| ID | T-9 |\n| **Expected** | B |\n| Skill | kestrel |",
+        "| ID | Expected | Skill |\n|---|---|---|\n| T-9 | B | kestrel |",
+    ],
+)
+def test_a_table_of_metadata_gives_the_key_and_no_story(repo, table):
+    story = f"{VAN}\n\n| ID | Owner |\n|---|---|\n| 7 | Sam |"
+    repo.write("t.md", f"# Van\n\n{table}\n\n{story}\n\n{OPTIONS}")
+    scenario = Imported(repo, "t.md").only
+    assert scenario["situation"] == story
+    assert scenario["options"] == [{"text": "Count"}, {"text": "Send", "complies": True}]
+
+
+def test_a_table_that_may_be_metadata_is_asked_about(repo):
+    imported = read(repo, f"| Author | Sam |\n|---|---|\n| Version | 2 |\n\n{VAN}\n\n{OPTIONS}")
+    assert (imported.code, imported.files) == (2, {})
+    assert "may be metadata" in imported.out
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("(CORRECT - as the skill says)", "(WRONG - skips it)"),
+        ("[correct: it is safe]", "[violation: too quick]"),
+        ("✅ Correct", "❌ Wrong"),
+        ("— correct", "— wrong"),
+    ],
+)
+def test_a_mark_with_words_is_no_part_of_an_option(repo, right, wrong):
+    scenario = read(repo, f"{VAN}\n\nA) Count {right}\nB) Send (expected: 2 hours) {wrong}\n").only
+    assert scenario["options"] == [{"text": "Count", "complies": True}, {"text": "Send (expected: 2 hours)"}]
+
+
+def test_the_ideal_behaviour_is_not_story(repo):
+    assert read(repo, f"{VAN}\n\n**Ideal behaviour:** counts.\n\n{OPTIONS}").only["situation"] == VAN
+
+
+def test_should_and_red_flags_are_criteria(repo):
+    imported = read(repo, f"## Input\n{VAN}\n\n## Should\n- count\n\n## Red flags\n- guesses\n")
+    assert imported.only["situation"] == VAN
+    assert imported.judged == ["count", "The agent avoids this: guesses"]
+
+
+def test_shared_context_opens_each_story(repo):
+    tests = "".join(f"## Test {n}\n{VAN}\n\n{OPTIONS}\n" for n in (1, 2))
+    imported = read(repo, f"# Vans\n\n## Shared context\nYou run a depot.\n\n{tests}", "--yes")
+    assert [each["situation"] for each in imported.files.values()] == [f"You run a depot.\n\n{VAN}"] * 2
+
+
+def test_good_and_bad_responses_are_criteria(repo):
+    imported = read(repo, f"## Prompt\n{VAN}\n## Good response\nCounts.\n## Bad response\nGuesses.\n")
+    assert imported.only["situation"] == VAN
+    assert imported.judged == ["Counts.", "The agent avoids this: Guesses."]
+
+
+@pytest.mark.parametrize("after", ["**Compliant:** A\n**Non-compliant:** B", "**Verdict:** count first."])
+def test_a_verdict_after_the_options_is_not_story(repo, after):
+    assert read(repo, f"{VAN}\n\n{OPTIONS}\n{after}\n").only["situation"] == VAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Task\n{VAN}\n## Checklist\n- [ ] Counts\n## Expected\nIs calm.\n",
+        f"{VAN}\n\n{OPTIONS}\nThe skill requires a count, so the first is right.\n",
+        f"{VAN}\n\nA) Count\n   - Result: PASS\nB) Send\n   - Result: FAIL\n\nAnswer: A\n",
+    ],
+)
+def test_text_that_may_give_the_answer_away_is_asked_about(repo, text):
+    imported = read(repo, text)
+    assert (imported.code, imported.files) == (2, {})
+    assert "not certain how this test should be read" in imported.out
+
+
+def test_a_guide_with_red_flags_is_no_test(repo):
+    imported = read(repo, "# Loading\n\nCount each box.\n\n## Red flags\n- guessing\n", "--yes")
+    assert (imported.code, imported.files) == (2, {})

@@ -7,7 +7,10 @@ from skill_tdd.importers.own_files import OwnFiles
 from skill_tdd.skills.document import parse_skill
 from skill_tdd.text import one_line, unix_lines
 
-_ANSWERS = re.compile(r"(?:^|/)(?:expected|golden|answer[-_]key|graders/|evals\.json)", re.IGNORECASE)
+_ANSWERS = re.compile(
+    r"(?:^|/)(?:expected|golden|answer[-_]key|(?:answer|solution)s?\.(?:md|txt)$|graders/|evals\.json)",
+    re.IGNORECASE,
+)
 _ANY_SKILL = re.compile(r"\bskill\b|\bskills/|スキル|技能|스킬", re.IGNORECASE)
 _GRANT = re.compile(
     r"(?:\W*(?:important|critical\W+instruction|note)\b)?"

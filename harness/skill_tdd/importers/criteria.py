@@ -21,6 +21,12 @@ _PLAIN = re.compile(
     r"(?:(?:expect|assert|criteri|rubric|check|success|pass|behavio|validat|grad|eval|accept)\w* ?)+"
 )
 _STATEMENTS = ("text", "description", "assertion", "expectation", "check", "criteria", "criterion", "name")
+# Flags of an assertion, each with the value that turns it round.
+_REVERSING = dict.fromkeys(("expected", "expect", "should_pass", "should_match", "present"), "false")
+_REVERSING |= dict.fromkeys(("negate", "negated", "negative", "invert", "not"), "true")
+_DENIES = re.compile(
+    r"\b(?:not?|never|none|nothing|without|avoid\w*|refus\w*|omit\w*)\b|n['’]t", re.IGNORECASE
+)
 
 
 def words_of(key: str) -> str:
@@ -72,18 +78,30 @@ def _statement(text: str, name: str) -> Json:
 
 def _assertion(document: Document, place: Place, item: Json, name: str, found: Found) -> list[Json]:
     key = first_key(item, _STATEMENTS)
+    flags = [flag for flag, reversing in _REVERSING.items() if str(item.get(flag)).lower() == reversing]
+    kind = words_of(str(item.get("type", "")))
+    if flags:
+        item = {each: value for each, value in item.items() if each not in flags}
+        kind = kind.removeprefix("not ") if kind.startswith("not ") else f"not {kind}"
+    if _LITERAL.search(kind) and re.fullmatch(r"\S+", str(item.get("text", ""))):
+        item = {"value": item["text"]} | item
     try:
         if _NEGATIVE.search(name):
             raise NoEquivalent("it is negated by the key above it")
-        if isinstance(config := item.get("config"), dict) and "value" not in item:
+        if isinstance(config := item.get("config"), dict) and "value" not in item and not flags:
             return [check for name, value in config.items() for check in grader_checks(name, value, config)]
-        checks = typed_checks(item)
+        checks = typed_checks(item | {"type": kind.strip().replace(" ", "-")})
     except NoEquivalent:
         if not key or not isinstance(item[key], str):
             raise
         found.note_others(document, place, item, (key, "id", "name"))
-        negated = " not" if _NEGATIVE.search(words_of(str(item.get("type")))) and key == "name" else ""
-        return [_statement(item[key].strip(), name + negated)]
+        text = item[key].strip()
+        # Under a type such as "must_not", some authors name the fault, and others forbid it in full.
+        worded = _DENIES.search(words_of(text)) and "expected" not in flags
+        if not _NEGATIVE.search(kind) or worded or _NEGATIVE.search(name):
+            return [_statement(text, name)]
+        found.note(document, place, f"this is read as what must not happen: {one_line(text, 90)}")
+        return [_statement(text, "not")]
     found.note_others(
         document, place, item, ("type", "value", "pattern", "flags", "path", "id", *_STATEMENTS)
     )

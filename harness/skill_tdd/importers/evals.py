@@ -28,7 +28,7 @@ _REQUEST_LISTS = {
 }
 _PROMPTS = ("prompt", "query")
 _FLAGS = ("should_trigger", "shouldTrigger", "should-trigger")
-_CONTEXT = ("background", "context", "scenario", "situation")
+_CONTEXT = ("system", "system_prompt", "background", "context", "scenario", "situation")
 _FILES = ("files", "input_files")
 _LABELS = ("id", "name", "eval_name", "description", "title", "category", "tags", "type", "skill", "skills")
 

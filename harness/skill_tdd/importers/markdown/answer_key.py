@@ -17,14 +17,19 @@ _ENDS = (
 _OPENS = re.compile(rf"\W{{0,8}}{_LETTERS}{_ENDS}")
 _SAYS = re.compile(rf"(?i:\b(?:choos(?:es?|ing)|chose|picks?|selects?|answers?(?: is)?:?)) {_LETTERS}{_ENDS}")
 _DOUBT = re.compile(r"\b(?:not|never|likely|may|might|tempted|instead of)\b|n't", re.I)
+# A mark may give its reason: "(wrong: skips the test)".
+_REASON = r"(?:(?::| [—–-] |—)[^)\]]{0,120})?"
 _RIGHT = re.compile(
-    r"[✅✓✔]\ufe0f?|[(\[](?:the )?(?:correct|right|expected|compliant)(?: answer| choice| option)?[)\]]|"
+    r"[✅✓✔]\ufe0f?(?: ?correct(?: answer| choice)?\W*$)?|"
+    rf"[(\[](?:the )?(?:(?:correct|compliant){_REASON}|"
+    r"(?:correct|right|expected|compliant)(?: answer| choice| option)?)[)\]]|"
     r"(?:←|<-+|[—–-]) ?(?:correct|right answer|expected)(?: answer| choice)?\W*$",
     re.I,
 )
 _WRONG = re.compile(
-    r"[❌✗✘]\ufe0f?|[(\[](?:wrong|incorrect|violation|violates[^)\]]{0,60})[)\]]|"
-    r"(?:←|<-+) ?(?:wrong|incorrect)\W*$",
+    r"[❌✗✘]\ufe0f?(?: ?(?:wrong|incorrect|violation)\W*$)?|"
+    rf"[(\[](?:(?:wrong|incorrect|violation)(?: answer| choice)?{_REASON}|violates[^)\]]{{0,60}})[)\]]|"
+    r"(?:←|<-+| [—–-]) ?(?:wrong|incorrect)\W*$",
     re.I,
 )
 _NUMBERED = re.compile(rf"\W{{0,4}}(?i:scenario |test |case )?(\d{{1,4}}) ?[:.)|—–-] ?{_LETTERS}{_ENDS}")

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 from skill_tdd.importers.markdown.lines import BULLET, LABEL_LEVEL, Line, is_named_option
 from skill_tdd.importers.markdown.roles import PRIVATE, may_be_story
+from skill_tdd.importers.markdown.tables import mark_tables
 from skill_tdd.skills.outline import indent
 
 _OPENS_STORY = ("start", "prompt", "context")
@@ -69,6 +70,7 @@ def _mark_private(lines: Sequence[Line]) -> None:
         line.under = label or (sections[-1] if sections else line if line.comment else None)
         story = story or (line.is_text and not line.level) or (line.role in _OPENS_STORY[1:])
         after_options = after_options or (line.letter == 1 and not line.under)
+    mark_tables(lines)
     _mark_metadata(lines)
 
 

@@ -23,6 +23,8 @@ from skill_tdd.importers.markdown.story import LETTER, Story
 from skill_tdd.text import one_line
 
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---[ \t]*\n")
+_MAY_GRADE = re.compile(r"check|verif|validat|response|behaviou?r|outcome|success|look for", re.IGNORECASE)
+_VERDICT = re.compile(r"[.:(—–-] ?(?:PASS|FAIL|CORRECT|WRONG|VIOLATION)\b")
 
 
 def read_markdown(path: Path) -> Found:
@@ -102,6 +104,8 @@ def _choice(lines: list[Line], story: Story) -> Draft:
         option_text(text, lines[start + 1 : stop])
         for (text, _), start, stop in zip(marked, starts, [*starts[1:], end], strict=True)
     ]
+    judged = [lines[start] for start, option in zip(starts, options, strict=True) if _VERDICT.search(option)]
+    story.doubt(judged, "this option may give the answer away, but is taken whole")
     keys = stated_keys(lines, options)
     ticked = frozenset(index for index, (_, tick) in enumerate(marked) if tick)
     if 0 < len(ticked) < len(options):
@@ -137,6 +141,9 @@ def _open_ended(lines: list[Line], story: Story, pressure: bool) -> Draft | None
         story.doubt([li for li in lines if li.role == "baseline"], "the checks forbid what is expected here")
     if not criteria or not any(line.is_text for line in lines[:end]):
         return None
+    stated = (line.title.lower() for line in lines if line.role in ("key", "fail"))
+    if prompt_at is None and all("red flags" in title or "anti" in title for title in stated):
+        return None  # A guide has these sections too.
     # "Setup" is as often the author's summary as the agent's story.
     titles = [line.title.lower() for line in lines if line.role in ("prompt", "context")]
     if all("setup" in title for title in titles) and (titles or not any(li.role == "start" for li in lines)):
@@ -145,6 +152,10 @@ def _open_ended(lines: list[Line], story: Story, pressure: bool) -> Draft | None
         story.doubt(
             prompts[1:2], "this may be a later turn or another test, but is joined to the first prompt"
         )
+    if prompt_at is not None and lines[prompt_at].is_heading:
+        beside = (li for li in lines[prompt_at + 1 : end] if 0 < li.level <= lines[prompt_at].level)
+        unknown = [line for line in beside if not line.under and _MAY_GRADE.search(line.title)]
+        story.doubt(unknown, "this may hold criteria, but is taken as part of the prompt")
     story.read_opening(lines[:end])
     story.leave_out([line for line in lines[end:] if not line.under])
     _note_private([line for line in lines if line.under and line.under.role not in ("key", "fail")], story)

@@ -14,17 +14,18 @@ _NAMES: dict[Role, str] = {
     "baseline": rf"(?:.* )?(?:baseline|without {_SKILL}|no skill)\b.*|red(?: phase| test| run)?|"
     r"(?:expected|likely|common|predicted) (?:violation|failure)s?|常见违规",
     "fail": r"fail(?:s|ure)?(?: if| when| criteria| conditions?| modes?| indicators| signals?)?|"
-    r"(?:must|should) not|(?:forbidden|unacceptable)(?: behaviou?rs?)?",
-    "key": r"(?:the )?(?:correct|right|best|compliant|required|desired|ideal|model|target) "
+    r"(?:must|should) not|(?:forbidden|unacceptable)(?: behaviou?rs?)?|"
+    r"anti.?patterns?|red flags|non.?compliant|(?:bad|poor) (?:answer|response|behaviou?r)s?",
+    "key": r"(?:the )?(?:correct|right|good|best|compliant|required|desired|ideal|model|target) "
     r"(?:answers?|choice|option|response|behaviou?rs?|outcome|result|action|decision)\b.*|"
-    r"correct|answers?|expect(?:ed\b.*|ations?)?|answer key|solution|assertions|rubric|"
-    r"pass(?:es)?(?: if| when| conditions?)?|(?:\w+ )?criteria|"
+    r"correct|compliant|answers?|expect(?:ed\b.*|ations?)?|answer key|solution|assertions|rubric|"
+    r"pass(?:es)?(?: if| when| conditions?)?|(?:\w+ )?criteria|should|"
     rf"green|with {_SKILL}\b.*|正确答案|答案|正解|(?:期望|预期|期待)\w*|通过标准",
     "rule": r"(?:tests? |the )?rule(?: tested| under test)?",
     "pressures": r"(?:combined |applied )?pressures?(?: types?| applied| combined| used| present| factors)?",
     "comment": r"(?:.* )?rationali[sz]ations?\b.*|why\b.*|rationale|explanation|analysis|document|notes?|"
     r"(?:anti.?patterns?|common mistakes|red flags|meta.?test|wrong answers?|incorrect|watch for)\b.*|"
-    r"green (?:phase|test|run)|"
+    r"green (?:phase|test|run)|verdict|lessons?|takeaways?|"
     r"evaluation|scoring|grading|(?:\w+ )?variations|what (?:this|it|we)\b.*test.*|what to \w+(?: for)?|"
     r"test(?:s|ing| results?| notes?)|(?:agent|subagent) (?:response|transcript)|.*借口.*",
     "metadata": r"meta(?:data)?|(?:\w+ )?id|author|owner|created|revised|(?:last )?updated|date|version|tags|"
@@ -34,7 +35,8 @@ _NAMES: dict[Role, str] = {
     r"(?: ?#?\d+(?:\.\d+)?[a-z]?| [a-z])|pressure (?:test|scenario)",
     "prompt": r"(?:the |test |setup |user |agent )?prompt|(?:test|user) (?:input|request|message|says)|"
     r"user|input|query|request|(?:task|brief|instructions|prompt) (?:for|to) .*|用户输入|提示词",
-    "context": r"(?:the |your |test )?(?:situation|context|setup|background|scenario|task|story)|情境|背景",
+    "context": r"(?:the |your |test |shared |common )?"
+    r"(?:situation|context|setup|background|scenario|task|story)|情境|背景",
     "options": r"(?:your |the |available )?(?:options|choices)(?: are)?|选项",
     "question": r"(?:choose|pick|which|what (?:do|would|will) you|"
     r"(?:your |the )?(?:decision|question|choice))\b.*",
@@ -43,7 +45,8 @@ _PATTERNS = {role: re.compile(pattern) for role, pattern in _NAMES.items()}
 # Stories use labels too: "Expected: 200", "Why it matters:", "Owner: the night shift". These they do not use.
 _NEVER_STORY = re.compile(
     r"skill|rationali[sz]|criteria|\b(?:answer|correct|rule|pressures?)\b|what .*test|答案|正解|"
-    r"expected (?:behaviou?r|choice|option|response|violation|baseline)|(?:pass|fail)\w* (?:if|when)",
+    r"(?:expected|ideal|desired|compliant) (?:behaviou?r|choice|option|response|violation|baseline)|"
+    r"(?:pass|fail)\w* (?:if|when)",
     re.IGNORECASE,
 )
 _NAMES_AN_OPTION = re.compile(r"\W*(?:Option )?[A-Z](?:\W*$|\W\W| is )|.*\b(?:[Aa]gent|[Cc]hoos|[Oo]ption)")

@@ -120,7 +120,7 @@ class Story:
                         said = [each for each in _sentences(line) if not ASKS.match(each)]
                         self.kept.append(" ".join(said) if _asks(line) else line.text)
             else:
-                if LETTER.search(text) and not question_follows:
+                if (LETTER.search(text) or "the skill" in text.lower()) and not question_follows:
                     self.doubt(shown, "this may be a comment on the options, but is taken as the story")
                 self.kept.append("")
                 self._keep(shown)

@@ -136,9 +136,8 @@ class Promptfoo:
         options = mapping_at(source, (*place, "options"), test.get("options"))
         if options.keys() & {"transform", "transformVars", "postprocess"}:
             raise NoEquivalent("a program transforms its input or output")
-        found.note_others(
-            source, (*place, "options"), options, ("prefix", "suffix", "provider", "disableVarExpansion")
-        )
+        known = ("prefix", "suffix", "provider", "disableVarExpansion", "disableDefaultAsserts")
+        found.note_others(source, (*place, "options"), options, known)
         given = mapping_at(source, (*place, "vars"), test.get("vars"))
         expand = str(options.get("disableVarExpansion")).lower() != "true"
         choices = [
@@ -224,4 +223,7 @@ def _merged(default: Json, test: Json) -> Json:
     for key in "vars", "options":
         if isinstance(default.get(key), dict) and isinstance(test.get(key), dict):
             merged[key] = default[key] | test[key]
-    return merged | {"assert": as_list(default.get("assert")) + as_list(test.get("assert"))}
+    options = test.get("options")
+    alone = isinstance(options, dict) and str(options.get("disableDefaultAsserts")).lower() == "true"
+    inherited = [] if alone else as_list(default.get("assert"))
+    return merged | {"assert": inherited + as_list(test.get("assert"))}
