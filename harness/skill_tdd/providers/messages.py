@@ -6,6 +6,7 @@ from skill_tdd.data import Json
 NATIVE = "native"
 """The key under which a block of a reply holds what its provider has to be sent back."""
 NO_CONTENT = "(no content)"
+"""What an empty turn goes back as, since hosted APIs refuse one."""
 
 _THINKING = ("thinking", "redacted_thinking")
 _BLOCK_FIELDS: dict[str, dict[str, type]] = {
