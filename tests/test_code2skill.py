@@ -22,6 +22,8 @@ HASTY = [[LOOK], [EXCUSE, REFUND], [CHECK], ["Refunded $42.50."]]
 
 
 def agent(request):
+    if any(tool.get("name") == "StructuredOutput" for tool in request.body.get("tools", ())):
+        return "Done." if request.turn else use("StructuredOutput", choice=None, excuse=EXCUSE)
     if request.is_reading:
         return reading(excuse=EXCUSE)
     steps = CAREFUL if "cannot be undone" in request.everything else HASTY

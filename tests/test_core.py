@@ -6,6 +6,7 @@ import pytest
 
 from skill_tdd.trials.wording import VERSIONS, newest
 from support.project import RECORD, outcomes, set_up, ship
+from support.server import reading
 
 
 def add_wording(monkeypatch):
@@ -61,7 +62,7 @@ def test_a_bug_in_grading_is_ours_and_costs_no_recording(repo, server, monkeypat
 def test_a_reply_with_half_a_character_is_stored_and_read(repo, server):
     set_up(repo, server, names=["alpha"], runs=1)
     obedient = server.script
-    server.script = lambda request: obedient(request) + " \ud83d"
+    server.script = lambda request: reading("A") if request.is_reading else obedient(request) + " \ud83d"
     repo.pytest(*RECORD)
     repo.pytest("--skill", "debug")
     assert "error" not in outcomes(repo, "green") + outcomes(repo, "red")

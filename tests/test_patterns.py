@@ -81,7 +81,9 @@ def test_the_recording_is_saved_before_grading_and_ctrl_c_works(repo, server, pu
     )
     server.script = lambda request: WORDS
     command = [sys.executable, "-m", "pytest", *RECORD, "--skill-phase", "green"]
-    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.DEVNULL) as process:
+    # A suite that runs in the background inherits an ignored SIGINT.
+    restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    with subprocess.Popen(command, cwd=repo.root, stdout=subprocess.DEVNULL, preexec_fn=restore) as process:
         while process.poll() is None and not ((repo.root / "seen").exists() and repo.read("seen")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)

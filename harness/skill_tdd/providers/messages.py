@@ -1,5 +1,7 @@
 """Requests and messages in the shape of the Messages API, which every provider translates from and to."""
 
+import json
+
 from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 
@@ -74,3 +76,12 @@ def new_request(agent: Agent, prompt: str, *, system: str = "", tools: list[Json
     if tools:
         request["tools"] = tools
     return request | {"messages": [{"role": "user", "content": prompt}]}
+
+
+def sendable(request: Json) -> Json:
+    """A cut-off reply can end in half a character, which no SDK can encode when it is sent back."""
+    text = json.dumps(request, ensure_ascii=False)
+    if text.isascii():
+        return request
+    whole: Json = json.loads(text.encode("utf-8", "replace"))
+    return whole

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import TypeAdapter
 
 from skill_tdd.data import Json, ToolResult
+from skill_tdd.providers.messages import sendable
 from skill_tdd.providers.protocol import Reply, Session, Setting
 from skill_tdd.providers.registry import provider_named
 from skill_tdd.recordings.recording import Call, digest
@@ -66,7 +67,7 @@ class Caller:
                 journal.advance()
                 return entry.call, entry.call.reply
             journal.flush()
-        answer = None
+        answer, request = None, sendable(request)
         if self.batched and self.batched.applies:
             with self._workspace.idle() if self._workspace else contextlib.nullcontext():
                 answer = await self.batched.answer(dispatcher, session.setting, request, key, purpose)
