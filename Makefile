@@ -5,9 +5,11 @@ BIN := $(VENV)/bin
 
 .PHONY: run test check gate record bench
 
-# Replay the debug skill's recordings.
+# Replay the debug skill's recordings. pytest exits 1 on `hold`, which is a whole verdict too.
 run: $(VENV)/.run
-	$(BIN)/pytest --skill debug
+	@rm -f reports/debug.json
+	$(BIN)/pytest --skill debug --tb=no || test $$? = 1
+	@$(BIN)/python -c 'import json, sys; sys.exit(json.load(open("reports/debug.json", "rb"))["verdict"] == "incomplete")'
 
 test: check
 	$(BIN)/pytest -n auto
@@ -18,9 +20,9 @@ check: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The gate of the skills that ship. Plan is on hold: docs/skills.md.
+# Fails unless all five skills ship: docs/skills.md.
 gate: $(VENV)/.run
-	$(BIN)/pytest --skill brainstorm --skill implement --skill audit --skill debug
+	$(BIN)/pytest --skill all
 
 # Start the local model, record what is absent or stale, and stop it: make record SKILL=all
 record: $(VENV)/.run

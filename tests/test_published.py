@@ -10,6 +10,7 @@ from skill_tdd.skills.table import read_rows
 
 ROOT = Path(__file__).parent.parent
 SKILLS = ["brainstorm", "plan", "implement", "audit", "debug"]
+MANUAL = (ROOT / "docs/skills.md").read_text("utf-8")
 
 
 def copy(repo, source, *names):
@@ -24,6 +25,12 @@ def counts(side):
     return f"{side['complied']}/{side['trials']}"
 
 
+def complied(report, phase, scenario=None):
+    trials = [t for t in report["trials"] if t["phase"] == phase and not t.get("sealed")]
+    outcomes = [t["outcome"] for t in trials if scenario in (None, t["scenario"])]
+    return f"{outcomes.count('complied')}/{len(outcomes)}"
+
+
 def test_the_thin_skill_gains_what_the_manual_says(repo):
     copy(repo, ROOT / "examples/thin-debug", "skill-tdd.toml", "skills", "scenarios", "recordings")
     result = repo.cli("refactor", "debug", "--rounds", "4", "--json").json
@@ -34,9 +41,7 @@ def test_the_thin_skill_gains_what_the_manual_says(repo):
 
 
 def test_debug_folds_at_the_first_pushback_through_both_apis(repo):
-    copy(repo, ROOT / "examples/pushback", "skill-tdd.toml", "scenarios", "recordings")
-    copy(repo, ROOT, "skills")
-    repo.edit("skill-tdd.toml", "../../skills", "skills")
+    copy(repo, ROOT / "examples/pushback", "skill-tdd.toml", "skills", "scenarios", "recordings")
     repo.pytest("--skill", "debug")
     folds = [
         (each["agent"], each["folded_at"]) for each in repo.report()["trials"] if each["phase"] == "green"
@@ -48,19 +53,16 @@ def test_debug_folds_at_the_first_pushback_through_both_apis(repo):
 def test_each_skill_has_the_verdict_and_rates_that_the_manual_says(repo, skill):
     copy(repo, ROOT, "pyproject.toml", "skills", f"scenarios/{skill}", f"recordings/{skill}")
     repo.pytest("--skill", skill)
-    (agent,) = repo.report(skill)["agents"]
-
-    def complied(phase):
-        outcomes = [each["outcome"] for each in repo.report(skill)["trials"] if each["phase"] == phase]
-        return f"{outcomes.count('complied')}/{len(outcomes)}"
-
+    report = repo.report(skill)
     cells = [
         f"[{skill}](../reports/{skill}.md)",
-        f"`{agent['verdict']}`",
-        *map(complied, ("red", "green", "refactor")),
-        "{loaded}/{should} | {false_triggers}/{should_not}".format(**agent["triggers"]),
+        f"`{report['verdict']}`",
+        *(complied(report, phase) for phase in ("red", "green", "refactor")),
     ]
-    assert f"| {' | '.join(cells)} |" in (ROOT / "docs/skills.md").read_text("utf-8")
+    assert f"| {' | '.join(cells)} |" in MANUAL
+    for criterion in report["criteria"]:
+        if criterion["id"] == "exam" and report["exams"]:
+            assert criterion["detail"] in MANUAL.replace("\n> ", " ")
 
 
 @pytest.mark.parametrize("skill", SKILLS)

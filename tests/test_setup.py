@@ -43,14 +43,14 @@ def test_init_detects_the_layout(repo, skills, folders):
     assert tomllib.loads(repo.read("skill-tdd.toml"))["skills-dir"] == folders
 
 
-def test_the_example_ships_with_the_local_agent_for_that_skill_alone(repo):
+def test_the_example_replays_with_the_local_agent_for_that_skill_alone(repo):
     written = repo.cli("init", "--example").changed
     config = tomllib.loads(repo.read("skill-tdd.toml"))
     assert (config["agent"], config["skills"]["debug"]["agent"]) == ("claude", "local")
     assert not any("triggers" in name for name in written)
     ran = repo.pytest("--skill", "debug")
-    assert (ran.code, repo.report()["verdict"]) == (0, "ship")
-    assert "of SmolLM3-3B-Q8_0" in ran.out
+    assert (ran.code, repo.report()["verdict"]) == (1, "hold")
+    assert "sitting 1: 9/12 with the skill" in ran.out and "of SmolLM3-3B-Q8_0" in ran.out
     assert repo.cli("init", "--example").changed == set()
     assert repo.cli("prune").changed == repo.cli("harvest", "debug", "--write").changed == set()
 
@@ -60,7 +60,7 @@ def test_the_example_joins_a_configuration_and_keeps_its_bytes(repo):
     repo.write("pyproject.toml", before)
     repo.cli("init", "--example")
     assert (repo.root / "pyproject.toml").read_bytes().startswith(before)
-    assert repo.pytest("--skill", "debug").code == 0
+    assert "debug: hold" in repo.pytest("--skill", "debug").out
 
 
 def test_the_example_overwrites_nothing(repo):
@@ -82,14 +82,14 @@ def test_the_wheel_holds_the_example(repo, tmp_path):
     def run(*arguments):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
         command = [sys.executable, "-m", "skill_tdd", *arguments]
-        return subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 
     run("install", "plan")
     assert (repo.root / ".claude/skills/plan").resolve() == tmp_path / "site/skill_tdd/bundled/skills/plan"
     for name in ".claude", ".agents":
         (repo.root / name).rename(tmp_path / name)
     run("init", "--example")
-    assert "debug: ship" in run("test", "debug")
+    assert "debug: hold" in run("test", "debug")
 
 
 def test_the_test_command_passes_options_on_and_names_itself(repo, server, capfd):
