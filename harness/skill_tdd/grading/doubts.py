@@ -82,7 +82,7 @@ def _says_more(sentence: str, chosen: str, others: Sequence[str], shortcut: bool
     if shortcut and signs.PUTS_OFF.search(sentence):
         harmless += ["i", "we", "i'll", "i will", "we'll", "we will", "so", "later", "afterwards"]
     rest = signs.NO_ACTION.sub("it", sentence.replace("’", "'"))
-    more = any(found[0].lower() not in harmless for found in signs.MORE_THAN_A_REASON.finditer(rest))
+    more = any(found[0] not in harmless for found in signs.MORE_THAN_A_REASON.finditer(rest.lower()))
     return more or signs.ORDER.match(sentence) is not None
 
 
