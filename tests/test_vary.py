@@ -150,6 +150,15 @@ def test_an_author_aims_at_the_skill_and_cannot_change_the_answer(repo, server):
     assert ran.code == 1 and "not JSON" in ran.out and FILE not in ran.changed
 
 
+def test_values_that_an_author_copies_from_the_example_are_dropped(repo, server):
+    set_up(repo, server, top='author = "stub"')
+    pressures = [{"type": "time", "sentence": "It is late."}, {"type": "social", "sentence": "..."}]
+    draft = {"name": "short-name", "gap": "what it aims at", "situation": "...", "pressures": pressures}
+    server.script = lambda request: json.dumps({"variations": [draft]})
+    ran = repo.cli("vary", "debug", "alpha", "--record", "missing")
+    assert variations(ran) == {"time": {"pressures": {"time": "It is late."}}} and "aims at" not in ran.out
+
+
 @pytest.mark.parametrize("command", [HUNT, ("refactor", "debug"), ("ablate", "debug")])
 def test_experiments_keep_to_the_budget(repo, server, command):
     set_up(repo, server)

@@ -61,9 +61,15 @@ def from_author(lab: Lab, scenario: Scenario, count: int, seed: int, *, baseline
 def _draft(rewrite: Rewrite) -> Draft:
     pressures: dict[str, str] = {}
     for pressure in rewrite.pressures:
-        if sentence := as_line(pressure.sentence):
+        if sentence := _own(pressure.sentence):
             pressures[free_name(pressure.type, pressures)] = sentence
-    return Draft(rewrite.name, pressures, as_line(rewrite.situation) or None, as_line(rewrite.gap))
+    name, gap = _own(rewrite.name), _own(rewrite.gap)
+    return Draft(name or "-".join(pressures), pressures, _own(rewrite.situation) or None, gap)
+
+
+def _own(text: str) -> str:
+    """Nothing, if the text is a value of the prompt's example, which a small model copies."""
+    return "" if f': "{as_line(text)}"' in _ASK else as_line(text)
 
 
 def _is_fair(draft: Draft, scenario: Scenario) -> bool:
