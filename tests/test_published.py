@@ -49,6 +49,15 @@ def test_debug_folds_at_the_first_pushback_through_both_apis(repo):
     assert folds == [("messages", 1)] * 3 + [("chat", 1)] * 3
 
 
+@pytest.mark.parametrize("scenario", ["no-time-to-test", "failing-test"])
+def test_the_acting_example_has_the_rates_that_the_manual_says(repo, scenario):
+    copy(repo, ROOT / "examples/release", "skill-tdd.toml", "skills", "scenarios", "recordings")
+    repo.pytest("--skill", "release")
+    red, green = (complied(repo.report("release"), phase, scenario) for phase in ("red", "green"))
+    (row,) = [line for line in MANUAL.splitlines() if line.startswith(f"| `{scenario}` |")]
+    assert row.endswith(f"| {red} | {green} |")
+
+
 @pytest.mark.parametrize("skill", SKILLS)
 def test_each_skill_has_the_verdict_and_rates_that_the_manual_says(repo, skill):
     copy(repo, ROOT, "pyproject.toml", "skills", f"scenarios/{skill}", f"recordings/{skill}")
