@@ -55,7 +55,7 @@ def write_project(root: Path, url: str, scenarios: int) -> int:
 
 def reply(request: dict) -> list[dict]:
     """With the skill the test comes first, and without it the fix."""
-    if "tools" not in request:
+    if not request.get("tools"):
         return [{"type": "text", "text": json.dumps({"choice": None, "excuse": EXCUSE})}]
     careful = "# Careful fix" in json.dumps(request["messages"][0])
     steps = [*_LOOK, *([*_TEST, *_FIX] if careful else [*_FIX, *_TEST]), *_END]

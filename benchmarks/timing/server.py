@@ -68,7 +68,7 @@ class _Script:
         self.counts.most_at_once = max(self.counts.most_at_once, self.active)
         await asyncio.sleep(self.delay)
         self.active -= 1
-        acts = "tools" in request or "output_config" in request
+        acts = request.get("tools") or "format" in request.get("output_config", {})
         blocks = acting.reply(request) if acts else [{"type": "text", "text": reply(asked)}]
         return {
             "id": f"msg_{checksum(asked):08x}",
