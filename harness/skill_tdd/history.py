@@ -112,12 +112,14 @@ class History:
         }
 
     @property
+    def oldest_first(self) -> list[Sitting]:
+        return sorted(self.sittings.values(), key=lambda s: (len(s.after), s.at, s.id))
+
+    @property
     def sat(self) -> list[Sitting]:
         """The sittings that got as far as one trial, oldest first."""
         begun = {each.sitting for each in self.tries.values()} | set(self.scores)
-        return sorted(
-            (s for s in self.sittings.values() if s.id in begun), key=lambda s: (len(s.after), s.at, s.id)
-        )
+        return [each for each in self.oldest_first if each.id in begun]
 
     def failures_before(self, sitting: Sitting | None) -> list[Sitting]:
         """The failed or abandoned sittings since the last pass. None stands for the next sitting.

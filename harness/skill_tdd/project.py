@@ -54,6 +54,10 @@ class Skill:
         return [scenario for scenario in self.all_scenarios if not scenario.sealed]
 
     @cached_property
+    def tasks_only(self) -> bool:
+        return {scenario.fields.kind for scenario in self.scenarios} == {"task"}
+
+    @cached_property
     def sealed_scenarios(self) -> list[Scenario]:
         return [scenario for scenario in self.all_scenarios if scenario.sealed]
 

@@ -20,7 +20,7 @@ MIN_RUNS = 3
 class Criteria(Evidence):
     def criteria(self) -> list[Criterion]:
         """A skill with only task scenarios has no excuses to answer, so it is judged on its effect."""
-        has_pressure = not self.plan.tasks_only
+        has_pressure = not self.plan.skill.tasks_only
         found = [self._red(), self._documented()] if has_pressure else []
         found.append(self._holds("green"))
         if has_pressure or self.arms("refactor"):
@@ -163,7 +163,7 @@ class Criteria(Evidence):
         return True, f"{claim} is shown for each of {len(arms)}; the lowest pass^{MIN_RUNS} is {passes:.2f}"
 
     def _beats(self, name: str, control: Phase) -> Criterion:
-        tasks_only = self.plan.tasks_only
+        tasks_only = self.plan.skill.tasks_only
         controls = {arm.name: arm for arm in self.distinct(control) if arm.under_pressure or tasks_only}
         greens = [arm for arm in self.arms("green") if arm.name in controls]
         strata = [self.tally(arm).against(self.tally(controls[arm.name])) for arm in greens]

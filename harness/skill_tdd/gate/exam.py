@@ -85,7 +85,7 @@ class Examination:
             return [pair["green"].against(pair["red"]) for pair in chosen]
 
         tasks = strata("task")
-        return strata("pressure") + (tasks if self.paper.plan.tasks_only else []), tasks
+        return strata("pressure") + (tasks if self.paper.plan.skill.tasks_only else []), tasks
 
     def _marks_as(self, number: int) -> Marks:
         return mark(*self._strata, number, self.paper.plan.skill.settings.min_compliance)
@@ -183,7 +183,7 @@ class Examination:
         if needed is None:
             return f"{hopeless}. Lower min-compliance, and then run"
         # A fifth of what `new` writes are tasks.
-        more = math.ceil((needed - paper.scored) * (1 if paper.plan.tasks_only else 1.25)) + MIN_TASKS
+        more = math.ceil((needed - paper.scored) * (1 if paper.plan.skill.tasks_only else 1.25)) + MIN_TASKS
         return (
             f"{hopeless}. Add more with `{paper.plan.tool('new --for', '--sealed', str(more))}`, and then run"
         )

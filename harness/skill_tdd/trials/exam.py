@@ -68,7 +68,7 @@ class Paper:
     @property
     def scored_kind(self) -> str:
         """The kind of scenario that the bound is about."""
-        return "task" if self.plan.tasks_only else "pressure"
+        return "task" if self.plan.skill.tasks_only else "pressure"
 
     def count(self, kind: str) -> int:
         return sum(scenario.fields.kind == kind for scenario in self.scenarios.values())
@@ -76,7 +76,7 @@ class Paper:
     @property
     def scored(self) -> int:
         """How many scenarios the bound rests on. For a skill of tasks that is all, so none is ignored."""
-        return len(self.scenarios) if self.plan.tasks_only else self.count("pressure")
+        return len(self.scenarios) if self.plan.skill.tasks_only else self.count("pressure")
 
     @property
     def unlisted_sittings(self) -> int:
@@ -116,7 +116,7 @@ class Paper:
     @cached_property
     def latest(self) -> Sitting | None:
         """The last sitting of this very paper, with the skill and the model as they are now."""
-        sittings = sorted(self.history.sittings.values(), key=lambda s: (len(s.after), s.at, s.id))
+        sittings = self.history.oldest_first
         digests = {version: self.digest(version) for version in {s.wording for s in sittings} & set(VERSIONS)}
         sat = {each.id for each in self.history.sat}
         same = [each for each in sittings if each.paper == digests.get(each.wording)]

@@ -42,10 +42,6 @@ class Plan:
         return [arm for arm in self.arms if isinstance(arm, ScenarioArm)]
 
     @cached_property
-    def tasks_only(self) -> bool:
-        return _only_tasks(self.skill)
-
-    @cached_property
     def copies(self) -> dict[str, str]:
         """The label of each working scenario or variation that repeats another, with that one's."""
         scenarios = self.skill.scenarios
@@ -109,10 +105,6 @@ def scenario_arm(skill: Skill, agent_name: str, scenario: Scenario, phase: Phase
     )
 
 
-def _only_tasks(skill: Skill) -> bool:
-    return {scenario.fields.kind for scenario in skill.scenarios} == {"task"}
-
-
 def skips(skill: Skill, agent_name: str, scenario: Scenario) -> bool:
     names = (scenario.name, f"{skill.name}/{scenario.name}")
     patterns = skill.project.agent(agent_name).skip
@@ -157,7 +149,7 @@ def plan_skill(
             add(name, scenario, "green")
             for variation in scenario.variations:
                 add(name, variation, "refactor")
-            if with_placebo and (scenario.fields.kind == "pressure" or _only_tasks(skill)):
+            if with_placebo and (scenario.fields.kind == "pressure" or skill.tasks_only):
                 add(name, scenario, "placebo")
         if everything or skill.project.agent(name).triggers != "off":
             arms += trigger_arms(skill, name, counts_all=counts_all)

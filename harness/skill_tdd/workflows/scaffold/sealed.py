@@ -128,7 +128,7 @@ def sealed(
 
 def _kinds(skill: Skill, count: int) -> list[str]:
     """A fifth of the exam is tasks, and at least as many as it needs."""
-    if all(scenario.fields.kind == "task" for scenario in skill.scenarios):
+    if skill.tasks_only:
         return ["task"] * count
     have = [scenario.fields.kind for scenario in skill.sealed_scenarios]
     tasks = max(MIN_TASKS, (len(have) + count) // 5) - have.count("task")
@@ -140,7 +140,6 @@ def _kinds(skill: Skill, count: int) -> list[str]:
 class _Writer:
     def __init__(self, skill: Skill, rules: Sequence[str]) -> None:
         self.skill, self.rules, self.scaffold = skill, rules, Scaffold(skill.name)
-        self.tasks_only = all(scenario.fields.kind == "task" for scenario in skill.scenarios)
         self.known = {situation_key(s) for base in skill.all_scenarios for s in (base, *base.variations)}
         self.taken = {path.stem.casefold() for path in scenario_files(skill.scenarios_dir)}
         # Each run numbers its prompts anew. The last run's prompts would only replay the same drafts.
@@ -180,7 +179,7 @@ class _Writer:
         return PROMPT.format(
             rules="\n".join(f"- {as_line(rule)}" for rule in self.rules),
             count=count,
-            aim=_TEMPTING if kind == "pressure" else _PLAIN if self.tasks_only else _EDGE,
+            aim=_TEMPTING if kind == "pressure" else _PLAIN if self.skill.tasks_only else _EDGE,
             settings=", ".join(settings),
             number=number,
             pressures=_PRESSURES if kind == "pressure" else "an empty list.",
