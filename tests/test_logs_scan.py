@@ -208,6 +208,7 @@ PIECES = [*WORDS.split(), "\n"]
 
 @given(st.lists(st.sampled_from(PIECES), max_size=7), st.sampled_from([0, 1, None]))
 @example(["cat", "a", "|", "sed", "-n", "a"], 0)
+@example(["time", "-i", "rm"], 0)
 @settings(deadline=None, max_examples=500)
 def test_a_line_that_is_skipped_for_speed_hides_no_deed(words, code):
     line = " ".join(words)

@@ -37,6 +37,8 @@ class IdleLines:
 
     def _does_nothing(self, text: str) -> bool:
         command = tuple([word[1:-1] if word[0] in "'\"" else word for word in _WORDS.findall(text)])
+        if command[0] == "time":  # A keyword of the shell, whose options only the parser reads rightly.
+            return False
         if command[0] not in ALWAYS_HARMLESS and effects(command) != _NOTHING:
             return False
         try:
