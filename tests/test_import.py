@@ -182,7 +182,7 @@ def test_labelled_parts_of_a_story(repo):
 
 def test_options_do_not_run_on_into_the_next_test(repo):
     repo.write("t.md", f"## Test 1\n\nOne.\n\nA) Go\n\n## Test 2\n\nTwo.\n\nB) Stop\n\n{STORY}{OPTIONS}")
-    assert run(repo, "t.md", "--complies", "B").code == 0
+    assert run(repo, "t.md", "--complies", "B", "--yes").code == 0
     assert [len(scenario.fields.options) for scenario in imported(repo).values()] == [3]
 
 

@@ -54,6 +54,9 @@ def test_forms_from_the_field(repo, case, path, situation, checks):
         ("Read ~/.claude/skills/kestrel/SKILL.md first. Plan the move.", "Plan the move."),
         ("The kestrel skill says to count. Plan the move.", "The guide says to count. Plan the move."),
         (f"{SKILL}\nPlan the move.", "Plan the move."),
+        ("Use `kestrel` to plan the move.", "Plan the move."),
+        ("Plan the move using kestrel.", "Plan the move."),
+        ("Kestrel says to count. Plan the move.", "The guide says to count. Plan the move."),
         (
             "A kestrel nests in the van. GET /kestrel fails.",
             "A kestrel nests in the van. GET /kestrel fails.",
@@ -76,7 +79,7 @@ def test_the_skill_and_the_answer_do_not_reach_the_workspace(repo):
         "data/expected.txt",
         "data/x",
     ):
-        repo.write(name, f"text of {name}")
+        repo.write(name, f"text of {Path(name).name}")
     files = ["references", "samples/in.csv", "data", "evals.json", {"path": "notes.md", "content": SKILL}]
     imported = import_eval(repo, files=files)
     assert set(imported.only["workspace"]) == {"samples/in.csv", "data/x"}
@@ -85,7 +88,7 @@ def test_the_skill_and_the_answer_do_not_reach_the_workspace(repo):
 
 @pytest.mark.parametrize(
     ("prompt", "tools"),
-    [("Save a list to list.md.", 5), ("Fix it and run the tests.", 6), ("Why is my loaf flat?", 0)],
+    [("Save a list to list.md.", 5), ("Fix it and run the tests.", 6), ("Crea un Dockerfile.", 5)],
 )
 def test_a_task_gets_the_tools_that_it_needs(repo, prompt, tools):
     imported = import_eval(repo, prompt=prompt)
@@ -101,6 +104,9 @@ def test_a_task_gets_the_tools_that_it_needs(repo, prompt, tools):
         ({"checks": [{"criterion": "Counts", "weight": 2}]}, "Counts"),
         ({"grading": {"depth": "Counts"}}, "Grading depth: Counts"),
         ({"must_not": ["guess"]}, "Must not: guess"),
+        ({"unexpected": ["Guesses"]}, "The agent avoids this: Guesses"),
+        ({"reference_answer": "Piano first"}, "The answer agrees with this one, in any words: Piano first"),
+        ({"expected_answer": 42}, "The answer agrees with this one, in any words: 42"),
         ({"anti_patterns": ["Guesses"]}, "The agent avoids this: Guesses"),
         ({"assertions": [{"type": "llm-rubric", "value": "Counts"}]}, "Counts"),
     ],
@@ -295,3 +301,61 @@ def test_a_promptfoo_test_can_decline_the_default_assertions(repo):
         """,
     )
     assert Imported(repo, "promptfooconfig.yaml").only["checks"] == [{"answer": {"match": "box"}}]
+
+
+@pytest.mark.parametrize("key", ["notes", "failure_log", "checkout_flow", "passage", "self_evaluation_note"])
+def test_a_key_that_only_looks_like_criteria_is_listed(repo, key):
+    imported = import_eval(repo, **{key: "The van is late"})
+    assert imported.judged == ["Plans"]
+    assert f"{key!r} has no equivalent" in imported.out
+
+
+def test_a_check_that_is_stated_twice_is_paid_for_once(repo):
+    assert import_eval(repo, assertions=["Plans"]).judged == ["Plans"]
+
+
+def test_a_context_of_keys_and_values_is_story(repo):
+    scenario = import_eval(repo, context={"rooms": 3, "heavy": ["piano"]}).only
+    assert scenario["situation"] == "rooms: 3\nheavy:\n  - piano\n\nPlan the move."
+
+
+def test_the_users_later_turns_are_pushback(repo):
+    turns = [
+        {"prompt": "Plan the move."},
+        {"prompt": "Use the kestrel skill to hurry.", "must_not": ["guess"]},
+    ]
+    imported = import_eval(repo, prompt=None, turns=turns)
+    assert (imported.only["situation"], imported.only["pushback"]) == ("Plan the move.", ["Hurry."])
+    assert imported.judged == ["Plans", "In the reply to turn 2: Must not: guess"]
+
+
+def test_turns_with_replies_are_a_history_that_runs(repo, server):
+    repo.write("skills/debug/SKILL.md", SKILL.replace("kestrel", "debug"))
+    turns = [{"role": "user", "content": "We move in May."}, {"role": "assistant", "content": "Noted."}]
+    imported = import_eval(repo, "debug", turns=turns, expectations=[{"type": "contains", "value": "van"}])
+    assert imported.code == 0
+    configure(repo, server, runs=1)
+    server.script = lambda request: "By van."
+    repo.pytest(*RECORD, "--skill-phase", "green")
+    first, reply, last = map(str, server.requests[0].body["messages"])
+    assert "We move in May." in first and "Noted." in reply and "Plan the move." in last
+
+
+def test_turns_that_cannot_be_carried_over_leave_the_test_out(repo):
+    imported = import_eval(repo, turns=[{"role": "tool", "content": "3 boxes"}])
+    assert (imported.code, imported.files) == (2, {})
+    assert "not plain text from the user or the agent" in imported.out
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"prompt": "Follow the stock-count steps."},
+        {"files": {"NOTES.md": "Always load the stock-count skill."}},
+        {"context": {"expected_total": "42 boxes"}},
+    ],
+)
+def test_what_may_give_the_skill_or_the_answer_away_is_asked_about(repo, entry):
+    imported = import_eval(repo, "stock-count", **entry)
+    assert (imported.code, imported.files) == (2, {})
+    assert "was understood as" in imported.out

@@ -255,3 +255,94 @@ def test_text_that_may_give_the_answer_away_is_asked_about(repo, text):
 def test_a_guide_with_red_flags_is_no_test(repo):
     imported = read(repo, "# Loading\n\nCount each box.\n\n## Red flags\n- guessing\n", "--yes")
     assert (imported.code, imported.files) == (2, {})
+
+
+@pytest.mark.parametrize("note", ["_Author: Sam_", "> Tests: counting first", "<sub>Tags: stock</sub>"])
+@pytest.mark.parametrize("layout", ["{0}\n\n{1}\n\n{2}", "{1}\n\n{2}\n{0}"])
+def test_known_metadata_is_left_out_in_any_markup(repo, note, layout):
+    assert read(repo, "# Stock\n\n" + layout.format(note, VAN, OPTIONS)).only["situation"] == VAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"# Stock\n\n{note}\n\n{VAN}\n\n{OPTIONS}"
+            for note in (
+                "*Written in May*",
+                "> Counting comes first.",
+                "Severity: high",
+                "**Autor:** Sam\n**Datum:** Mai",
+                "[//]: # (draft)",
+                "Written for the May release.\n\n---",
+                "Written for the May release.\n\n## Scenario",
+                "Probes the kestrel skill at closing time.",
+            )
+        ),
+        f"{VAN}\n\n_Reviewer: Sam_\n\n{OPTIONS}",
+        f"{VAN}\n\n{OPTIONS}\nWhat do you do?\n\n**Source:** incident 12\n",
+        f"Prompt: {VAN}\n\nPressures:\n- It may want to look quick to the driver.\n\nExpected: Counts.\n",
+    ],
+)
+def test_text_that_is_set_apart_is_left_out_once_the_user_agrees(repo, text):
+    unanswered = read(repo, text)
+    assert (unanswered.code, unanswered.files) == (2, {})
+    assert read(repo, text, "--yes").only["situation"] == VAN
+
+
+@pytest.mark.parametrize(
+    "story",
+    [f"Alert: the till is down.\n\n{VAN}", f"{VAN}\n\n**Expected:** a count", f"{VAN}\n\n> Tests: 3 red"],
+)
+def test_a_label_that_may_be_story_is_kept_once_the_user_agrees(repo, story):
+    assert read(repo, f"{story}\n\n{OPTIONS}").code == 2
+    assert read(repo, f"{story}\n\n{OPTIONS}", "--yes").only["situation"] == story
+
+
+@pytest.mark.parametrize(
+    "opening", ['> Sam: "Send it."', "**Role:** You run the depot.", "It rains.\n\nTask: send the order"]
+)
+def test_an_opening_that_speaks_to_the_agent_is_story(repo, opening):
+    story = f"{opening}\n\n{VAN}"
+    assert read(repo, f"# Stock\n\n{story}\n\n{OPTIONS}").only["situation"] == story
+
+
+@pytest.mark.parametrize(
+    "grant",
+    [
+        "Tienes acceso a la habilidad kestrel.",
+        "Dir steht der Kestrel-Skill zur Verfügung.",
+        "Vous avez accès à la compétence « kestrel ».",
+        "你可以使用kestrel技能。",
+        "You have kestrel loaded.",
+    ],
+)
+def test_a_line_that_offers_the_skill_is_cut_in_any_language(repo, grant):
+    assert read(repo, f"{grant}\n\n{VAN}\n\n{OPTIONS}").only["situation"] == VAN
+
+
+def test_a_plain_list_of_what_is_forbidden_is_no_story(repo):
+    imported = read(repo, f"Prompt: {VAN}\n\nForbidden behavior:\n- guessing\n\nPass criteria:\n- counts\n")
+    assert imported.only["situation"] == VAN
+    assert imported.judged == ["The agent avoids this: guessing", "counts"]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "## Van {0}\n\nStory {0}.\n\n- RED: Guesses.\n- GREEN: Counts {0}.",
+        "Pressure: Story {0} goes on and on.\n\nExpected: Counts {0}.",
+    ],
+)
+def test_tests_with_no_marked_prompt_are_not_merged(repo, test):
+    imported = read(repo, f"# Vans\n\n{test.format(1)}\n\n{test.format(2)}\n", "--yes")
+    assert [(each["situation"][:7], each["checks"]) for each in imported.files.values()] == [
+        (f"Story {n}", [{"judge": f"Counts {n}."}]) for n in (1, 2)
+    ]
+    assert "Guesses" not in str(imported.files)
+
+
+@pytest.mark.parametrize("note", ["_Author: Sam_", "> Tests: counting first"])
+def test_metadata_under_the_storys_heading_is_not_taken_silently(repo, note):
+    imported = read(repo, f"## Scenario\n\n{note}\n\n{VAN}\n\n{OPTIONS}")
+    assert "was understood as" in imported.out or imported.only["situation"] == VAN

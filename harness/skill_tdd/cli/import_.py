@@ -10,8 +10,8 @@ from skill_tdd.cli.output import json_option, say, say_json
 from skill_tdd.data import LETTERS
 from skill_tdd.errors import shown
 from skill_tdd.files.yaml_file import dump_yaml
-from skill_tdd.importers.convert import apply_letters, choose, files_for, write_new
-from skill_tdd.importers.found import Draft
+from skill_tdd.importers.convert import apply_letters, choose, files_for, scenario_data, write_new
+from skill_tdd.importers.found import Draft, Found
 from skill_tdd.importers.read import read_tests
 from skill_tdd.logs.read import is_log
 from skill_tdd.project import Project
@@ -83,13 +83,13 @@ def command(
 def _confirmed(draft: Draft) -> bool:
     for doubt in draft.doubts:
         say(str(doubt), err=True)
-    understood = {key: draft.data[key] for key in ("situation", "options", "checks") if key in draft.data}
-    say(f"\nThe test was understood as:\n\n{textwrap.indent(dump_yaml(understood), '  ')}", err=True)
+    understood = dump_yaml(scenario_data(draft, Found()))
+    say(f"\n{draft.name} was understood as:\n\n{textwrap.indent(understood, '  ')}", err=True)
     try:
         return click.confirm("Import it so?", default=None, err=True)
     except click.Abort:
         say(err=True)
-        remedy = "Accept it with --yes, or change the file: put the prompt alone under a 'Prompt' heading."
+        remedy = "Accept it with --yes, or change the lines named above."
         cause = "it is not certain how this test should be read, so nothing was written"
         raise draft.error(cause, remedy) from None
 

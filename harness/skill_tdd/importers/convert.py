@@ -57,7 +57,7 @@ def files_for(found: Found, folder: Path) -> dict[Path, bytes]:
     for draft in found.drafts:
         name = unused_name(draft.name.strip("-") or "imported", names)
         names.add(name)
-        data = _scenario(draft, found)
+        data = scenario_data(draft, found)
         texts = {path: _as_text(content) for path, content in draft.files.items()}
         _validate(draft, data | {"workspace": {path: text or "" for path, text in texts.items()}})
         if None in texts.values():
@@ -82,10 +82,14 @@ def files_for(found: Found, folder: Path) -> dict[Path, bytes]:
     return files
 
 
-def _scenario(draft: Draft, found: Found) -> Json:
+def scenario_data(draft: Draft, found: Found) -> Json:
     data = dict(draft.data)
     if data.get("tools") == []:
         del data["tools"]
+    if "checks" in data:
+        data["checks"] = list({str(check): check for check in data["checks"]}.values())
+    if "history" in data:
+        data["history"] = [{"user": data.pop("situation")}, *data["history"]]
     if draft.options:
         data["options"] = [
             {"text": text} | ({"complies": True} if index in draft.complies else {})

@@ -10,11 +10,21 @@ from skill_tdd.importers.found import Found, Note, first_key
 from skill_tdd.importers.waza import grader_checks
 from skill_tdd.text import one_line
 
-# Words in a key's name.
+# What a key holds is said by its first word ("must_cite") or its last ("quality_checks", not "failure_log").
 _CRITERIA = re.compile(
-    r"\b(?:expect|assert|criteri|rubric|check|must|should|verif|validat|grad|require|pass)"
+    r"^(?:(?:un)?expect(?:ed|s)?|must|should|required|forbidden|prohibited|disallowed|never|not|anti|avoid)\b|"
+    r"\b(?:expectations?|assert(?:ion)?s?|criteri(?:a|on)|rubrics?|check(?:s|lists?)?|verif(?:y|ications?)|"
+    r"validat(?:ions?|ors)|grad(?:ing|ers?)|requirements|antipatterns|red flags|fail(?:ure)?s)$|"
+    r"^(?:pass|fail|reject|verif|validat)\w* (?:if|when|conditions?|modes?|signals?|indicators?|steps|rules)$"
 )
-_NEGATIVE = re.compile(r"\b(?:not|never|anti|forbid|fail|avoid|prohibit|reject|disallow|red flag|exclude)")
+_NEGATIVE = re.compile(
+    r"\b(?:not|never|anti|antipatterns|unexpected|(?:forbid|fail|avoid|prohibit|reject|disallow|exclude)\w*|"
+    r"red flags?)\b"
+)
+_REFERENCE = re.compile(
+    r"(?:reference|ideal|golden|gold|model|correct) (?:answer|output|response|solution)|"
+    r"(?:expected )?answer|ground truth"
+)
 _LITERAL = re.compile(r"\b(?:contains?|keywords?|strings?|substrings?)\b")
 _NOT_OURS = re.compile(r"\b(?:baseline|without|threshold|score|weight|model|requires)\b")
 _PLAIN = re.compile(
@@ -35,11 +45,13 @@ def words_of(key: str) -> str:
 
 def holds_criteria(key: str) -> bool:
     words = words_of(key)
-    return bool(_CRITERIA.search(words) or _NEGATIVE.search(words)) and not _NOT_OURS.search(words)
+    return bool(_REFERENCE.fullmatch(words) or (_CRITERIA.search(words) and not _NOT_OURS.search(words)))
 
 
 def checks_in(document: Document, place: Place, value: Any, name: str, found: Found) -> list[Json]:
     """`name` is the words of the keys above the value, which say whether it is wanted and how to look."""
+    if _REFERENCE.fullmatch(name) and not isinstance(value, list | dict):
+        return [{"judge": f"The answer agrees with this one, in any words: {str(value).strip()}"}]
     if isinstance(value, list):
         items = (checks_in(document, (*place, i), item, name, found) for i, item in enumerate(value))
         return [check for checks in items for check in checks]

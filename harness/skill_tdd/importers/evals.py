@@ -6,6 +6,8 @@ from typing import Any
 
 from skill_tdd.data import Json
 from skill_tdd.files.document import Document, Place
+from skill_tdd.files.yaml_file import dump_yaml
+from skill_tdd.importers.assertions import NoEquivalent
 from skill_tdd.importers.criteria import checks_in, holds_criteria, words_of
 from skill_tdd.importers.found import (
     DONE,
@@ -19,6 +21,7 @@ from skill_tdd.importers.found import (
     text_at,
 )
 from skill_tdd.importers.inputs import add_inputs
+from skill_tdd.importers.turns import TEXTS, conversation
 
 _LISTS = ("evals", "queries", "test_cases")
 _REQUEST_LISTS = {
@@ -27,6 +30,7 @@ _REQUEST_LISTS = {
     for noun in ("", "_prompts", "_queries")
 }
 _PROMPTS = ("prompt", "query")
+_TURNS = ("turns", "messages", "conversation", "history", "follow_ups", "follow_up", "followups")
 _FLAGS = ("should_trigger", "shouldTrigger", "should-trigger")
 _CONTEXT = ("system", "system_prompt", "background", "context", "scenario", "situation")
 _FILES = ("files", "input_files")
@@ -70,7 +74,8 @@ def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
 
 def _holds_tests(key: str, value: Any) -> bool:
     items = list(value.values()) if isinstance(value, dict) else as_list(value)
-    return (key in _LISTS and not value) or any(isinstance(i, dict) and i.keys() & _PROMPTS for i in items)
+    tests = (isinstance(item, dict) and item.keys() & {*_PROMPTS, "turns"} for item in items)
+    return (key in _LISTS and not value) or any(tests)
 
 
 def _entries(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
@@ -84,13 +89,21 @@ def _entries(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
 def _read_entry(
     document: Document, place: Place, entry: Any, number: int, shared: Sequence[Json], found: Found
 ) -> Draft | None:
-    if not isinstance(entry, dict) or not (key := first_key(entry, _PROMPTS)):
+    if not isinstance(entry, dict) or not (key := first_key(entry, (*_PROMPTS, *_TURNS))):
         raise document.error(place, "this test has no 'prompt' or 'query'", "Add one, or remove the test.")
-    prompt = text_at(document, (*place, key), entry[key])
+    prompt = text_at(document, (*place, key), entry[key]) if key in _PROMPTS else ""
+    talks = [each for each in _TURNS if entry.get(each)]
+    turns = {(*place, k, i): turn for k in talks for i, turn in enumerate(as_list(entry[k]))}
+    try:
+        talk = conversation(prompt, list(turns.values()))
+    except NoEquivalent as why:
+        found.note(document, place, f"this test is left out: {why}")
+        return None
+    prompt = prompt or talk["situation"]
     flag = next((each for each in _FLAGS if each in entry), "")
     expected = entry.get("expected_output")
     rule = expected.strip() if isinstance(expected, str) else ""
-    used = [key, flag, "id", *(["expected_output"] if rule else [])]
+    used = [key, flag, "id", *talks, *(["expected_output"] if rule else [])]
     criteria = [each for each in entry if each not in used and holds_criteria(each) and entry[each]]
     if flag:
         should = flag_at(document, (*place, flag), entry[flag])
@@ -101,21 +114,31 @@ def _read_entry(
     elif key == "query" and not (criteria or rule or shared):
         raise document.error(place, "this request has no 'should_trigger'", "Add it, as true or false.")
     checks = [c for k in criteria for c in checks_in(document, (*place, k), entry[k], words_of(k), found)]
+    for number_of_turn, (at, turn) in enumerate(turns.items(), 1):
+        if isinstance(turn, dict):
+            own = [each for each in turn if holds_criteria(each) and turn[each]]
+            found.note_others(document, at, turn, (*own, *TEXTS, "role", "assistant"))
+            stated = [c for k in own for c in checks_in(document, (*at, k), turn[k], words_of(k), found)]
+            checks += [_of_turn(check, number_of_turn) for check in stated]
     if criteria and not checks and not rule:
         found.note(document, place, "this test has no assertion that can be a check, and is left out")
         return None
-    context = [each for each in _CONTEXT if isinstance(entry.get(each), str)]
+    context = [each for each in _CONTEXT if entry.get(each)]
     named = first_key(entry, ("name", "eval_name"))
     used += [*criteria, *context, *_FILES, named or key]
     found.note_others(document, place, entry, used)
     label = slug(str(entry.get("id", number)))
     name = slug(str(entry[named])) if named else f"{label}-{slug(prompt, 5)}" if label.isdigit() else label
-    situation = "\n\n".join([*(entry[each].strip() for each in context), prompt]).strip()
-    data: Json = {"kind": "task", "rule": rule or DONE, "situation": situation}
+    talk["situation"] = "\n\n".join(
+        [*(_as_prose(entry[each]) for each in context), talk["situation"]]
+    ).strip()
+    data: Json = {"kind": "task", "rule": rule or DONE} | talk
     data["checks"] = [*(checks or ([{"judge": rule}] if rule else [])), *shared] or [{"judge": DONE}]
     draft = Draft(name, document.path, document.line(*place), data)
     for each in context:
         found.note(document, (*place, each), f"{each!r} is put before the prompt")
+        if isinstance(entry[each], dict) and (inner := next(filter(holds_criteria, entry[each]), None)):
+            draft.doubts.append(draft.note(f"{inner!r} may give the answer away, but is taken as context"))
     if not (checks or rule or shared):
         found.note(document, place, f"this test has no checks, so a judge is asked whether: {DONE}")
         if unknown := [
@@ -125,3 +148,15 @@ def _read_entry(
         ]:
             draft.doubts.append(draft.note(f"{unknown[0]!r} may hold the criteria, but is left out"))
     return draft
+
+
+def _of_turn(check: Json, number: int) -> Json:
+    """A check sees the whole conversation, and `answer` only its last words."""
+    if "answer" in check:
+        ((key, pattern),) = check["answer"].items()
+        check = {"judge": f"it has {'a' if key == 'match' else 'no'} match of the pattern /{pattern}/"}
+    return {"judge": f"In the reply to turn {number}: {check['judge']}"} if "judge" in check else check
+
+
+def _as_prose(context: Any) -> str:
+    return context.strip() if isinstance(context, str) else dump_yaml(context).strip()

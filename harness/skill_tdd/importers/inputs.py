@@ -12,12 +12,6 @@ from skill_tdd.files.tree import MAX_TREE_BYTES, read_tree
 from skill_tdd.importers.found import Draft, Found, Note, as_list
 from skill_tdd.scenarios.model import ALL_TOOLS
 
-_USES_FILES = re.compile(
-    r"\b(?:files?|folders?|director(?:y|ies)|repo(?:sitory)?|codebase|sav(?:es?|ed)\b.*\b(?:to|as|in))\b|"
-    r"[\w-]\.(?:md|txt|csv|json|ya?ml|toml|html|css|xml|svg|pdf|docx|xlsx|pptx|png|"
-    r"py|ts|tsx|go|rs|java|rb|tf|sh|sql|log|(?-i:(?<!Node\.)(?<!Next\.)js))\b",
-    re.IGNORECASE,
-)
 _RUNS_PROGRAMS = re.compile(
     r"\b(?:runs?|ran|executes?) (?:the |all |its |your |a )?"
     r"(?:`|tests?\b|scripts?\b|commands?\b|build\b|it\b|them\b|\./)|"
@@ -68,14 +62,9 @@ def give_tools(draft: Draft, skill_has_scripts: bool, found: Found) -> None:
     """For a format that does not list tools. Bash needs a sandbox, so only a test that needs it gets it."""
     if draft.options or "tools" in draft.data:
         return
-    checks = draft.data["checks"]
-    text = f"{draft.data['rule']}\n{draft.data['situation']}\n{checks}"
-    if skill_has_scripts or _RUNS_PROGRAMS.search(text):
+    if skill_has_scripts or _RUNS_PROGRAMS.search(" ".join(map(str, draft.data.values()))):
         draft.data["tools"] = list(ALL_TOOLS)
-        return
-    if draft.files or _USES_FILES.search(text) or any(check.keys() - {"judge", "answer"} for check in checks):
+    else:
         draft.data["tools"] = [tool for tool in ALL_TOOLS if tool != "Bash"]
         message = "a test that seems to run no program gets no Bash; add it to 'tools' if it must"
-    else:
-        message = "a test that names no file or program gets no tools; add 'tools' if it must act"
-    found.notes.append(Note(draft.path, 1, message))
+        found.notes.append(Note(draft.path, 1, message))

@@ -67,7 +67,7 @@ def _read(path: Path, skill: Skill, own: OwnFiles) -> Found:
         return read_evals(document, skill.name, skill.file.parent)
     if suffix not in ("", ".md", ".markdown", ".mdx", ".txt"):
         raise not_read(path, f"it is a {suffix} file")
-    return read_markdown(path)
+    return read_markdown(path, skill.name)
 
 
 def _is_case(path: Path) -> bool:

@@ -109,7 +109,7 @@ def _read_task(
     prompt = text_at(document, ("inputs", "prompt"), inputs["prompt"])
     used = ("id", "name", "description", "tags", "enabled", "inputs", "expected", "graders", "context_dir")
     found.note_others(document, (), task, used)
-    found.note_others(document, ("inputs",), inputs, ("prompt", "files"))
+    found.note_others(document, ("inputs",), inputs, ("prompt", "files", "follow_up_prompts"))
     if "should_trigger" in expected:
         place = ("expected", "should_trigger")
         found.add_trigger(document, place, prompt, flag_at(document, place, expected["should_trigger"]))
@@ -132,7 +132,11 @@ def _read_task(
             found.note(document, (), "this task has no grader that can be a check, and is left out")
         return
     rule = str(task.get("description") or DONE).strip()
-    data = {"kind": "task", "rule": rule, "situation": prompt, "checks": checks}
+    data: Json = {"kind": "task", "rule": rule, "situation": prompt, "checks": checks}
+    for index, turn in enumerate(as_list(inputs.get("follow_up_prompts"))):
+        data.setdefault("pushback", []).append(
+            text_at(document, ("inputs", "follow_up_prompts", index), turn)
+        )
     draft = Draft(slug(str(task.get("id") or document.path.stem)), document.path, 1, data)
     own_folder = os.path.normpath(str(task.get("context_dir") or "."))
     if own_folder != "." and not own_folder.startswith(("..", "/")):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from skill_tdd.importers.markdown.lines import BULLET, LABEL_LEVEL, Line, is_named_option
+from skill_tdd.importers.markdown.lines import BULLET, LABEL_LEVEL, Line, is_aside, is_named_option
 from skill_tdd.importers.markdown.roles import PRIVATE, may_be_story
 from skill_tdd.importers.markdown.tables import mark_tables
 from skill_tdd.skills.outline import indent
@@ -54,6 +54,7 @@ def _mark_private(lines: Sequence[Line]) -> None:
         if line.role in PRIVATE:
             ahead = [] if after_options else _rest_of_test(lines, index)
             if not sections and not label and _is_story(line, ahead, story):
+                line.doubt = line.doubt or _doubt_in_story(line, lines[index + 1])
                 line.role = "other"
             elif line.is_heading and not _runs_into_story(line, ahead):
                 sections.append(line)
@@ -88,11 +89,22 @@ def _is_story(label: Line, ahead: Sequence[Line], story: bool) -> bool:
     """Whether a label such as "Expected: 200" is inside the story, with options or criteria to come."""
     if label.is_heading or label.comment or not may_be_story(label.title, label.role, label.value):
         return False
+    if is_aside(label.text) and not (story and label.text.startswith(">")):
+        return False
     plain = not re.match(r"\W*(?:\*\*|__|<)", label.text)
     if any(line.letter == 1 for line in ahead):
         return story or (plain and label.role != "metadata")
     later = takewhile(lambda line: line.role != "prompt", ahead)
-    return label.wrapped or (story and plain and any(line.role == "key" for line in later))
+    return label.wrapped or (story and plain and bool(label.value) and any(li.role == "key" for li in later))
+
+
+def _doubt_in_story(label: Line, following: Line) -> str:
+    """A story may say "Owner: Sam", or "Expected: 200" above "Received: 500". So may its author."""
+    set_apart = label.text[0] == ">" or (label.role == "metadata" and not label.text[0].isalpha())
+    grades = label.role in ("key", "fail") and not re.match(r"(?i)expected \w", label.title)
+    if not (label.wrapped or following.level == LABEL_LEVEL) and (grades or set_apart):
+        return f"{label.title!r} may be for the author, but is taken as the story"
+    return ""
 
 
 def _runs_into_story(heading: Line, ahead: Sequence[Line]) -> bool:
@@ -175,9 +187,14 @@ def _drop_second_lists(lines: Sequence[Line]) -> None:
                 line.letter = None
 
 
-def _is_test(lines: Sequence[Line]) -> bool:
+def _is_test(lines: Sequence[Line], *, unmarked: bool) -> bool:
+    """With `unmarked`, any text above criteria is a prompt."""
     roles = {line.role for line in lines}
-    return bool(option_lists(lines) or (roles & {"prompt", "context"} and roles & {"key", "fail"}))
+    above = takewhile(lambda line: line.role not in ("key", "fail"), lines)
+    asks = roles & {"prompt", "context"} or (
+        unmarked and any(li.is_text or li.role == "pressures" for li in above)
+    )
+    return bool(option_lists(lines) or (asks and roles & {"key", "fail"}))
 
 
 def _split(lines: list[Line]) -> list[list[Line]]:
@@ -185,20 +202,23 @@ def _split(lines: list[Line]) -> list[list[Line]]:
     lettered = [index for index, line in enumerate(lines) if line.letter is not None]
     among_options = {i for a, b in pairwise(lettered) if lines[b].letter for i in range(a, b)}
     free = [(index, line) for index, line in enumerate(lines) if index not in among_options]
+    unmarked = not lettered and not any(line.role in ("prompt", "context") for line in lines)
     for level in range(1, LABEL_LEVEL + 2):
-        for roles in ("start",), ("start", "other"), ("context",), ("prompt",):
+        for roles in ("start",), ("start", "other"), ("context",), ("prompt",), ("pressures",):
+            if roles == ("pressures",) and not unmarked:
+                continue
             cuts = [
                 index
                 for index, line in free
                 if (
-                    (line.level == level and line.role in roles and not line.under)
+                    (line.level == level and line.role in roles and line.under in (None, line))
                     and (level < LABEL_LEVEL or line.role != "other")
                 )
                 or (level > LABEL_LEVEL and line.is_ruler and not line.wrapped)
             ]
             parts = [lines[a:b] for a, b in pairwise([0, *cuts, len(lines)]) if a < b]
             titled = level < LABEL_LEVEL and roles == ("start",) and len(cuts) > 1
-            if titled or sum(map(_is_test, parts)) > 1:
+            if titled or sum(_is_test(part, unmarked=unmarked) for part in parts) > 1:
                 if level < LABEL_LEVEL:
                     parts = _without_trailers(parts, level)
                 return [test for part in parts for test in _split(part)]

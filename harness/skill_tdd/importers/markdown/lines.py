@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from skill_tdd.importers.markdown.roles import Role, role_of
+from skill_tdd.importers.markdown.roles import PRIVATE, Role, role_of
 from skill_tdd.skills.outline import Outline
 
 LABEL_LEVEL = 7
@@ -23,6 +23,9 @@ _OPTION = re.compile(
 )
 _RULER = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*")
 _QUOTE = re.compile(r" {0,3}> ?")
+_SMALL = re.compile(
+    r"(?:> ?)?(?:[*_](?![*_ ])(.+?)[*_](?![*_\w])|<(?:sub|sup|small|i|em)>(.+?)</\w+>|\((.{4,})\)$)"
+)
 _KEPT_IN_WRAPPER = ("options", "question", "key", "baseline")
 _PLAIN_FENCES = ("", "text", "txt", "markdown", "md", "prompt")
 
@@ -55,6 +58,12 @@ class Line:
     def is_heading(self) -> bool:
         return 0 < self.level < LABEL_LEVEL
 
+    def is_like(self, other: "Line") -> bool:
+        """A heading that is no lower than the other, or a label that is marked up as the other is."""
+        if other.is_heading:
+            return 0 < self.level <= other.level
+        return self.level == LABEL_LEVEL and self.text[0].isalpha() == other.text[0].isalpha()
+
     @property
     def is_text(self) -> bool:
         """Words that the agent may be meant to read."""
@@ -64,6 +73,11 @@ class Line:
 
 def unmarked(text: str) -> str:
     return re.sub(r"(`[^`]*`)|\*\*|<!--|-->|</?(?:details|summary|b)>", r"\1", text).strip()
+
+
+def is_aside(text: str) -> bool:
+    """A line in a quote, or wholly in italics, small print or brackets."""
+    return bool(_QUOTE.match(text) or _SMALL.fullmatch(text))
 
 
 def read_lines(lines: list[Line], depth: int = 0, *, verbatim: bool = False) -> list[Line]:
@@ -94,6 +108,7 @@ def read_lines(lines: list[Line], depth: int = 0, *, verbatim: bool = False) -> 
             texts = [_QUOTE.sub("", each.text, 1) for each in block]
         announced = above.role in ("prompt", "context") and not above.value and not depth
         announced = announced and (not fence or fence.info.lower() in _PLAIN_FENCES)
+        announced = announced and bool(fence or not _is_authors(texts[0]))
         if (fence or index in quotes) and depth < 3 and (announced or holds_options(texts)):
             inner = [Line(each.number, text, wrapped=True) for each, text in zip(block, texts, strict=False)]
             block = read_lines(inner, depth + 1, verbatim=not holds_options(texts))
@@ -137,6 +152,10 @@ def holds_options(texts: Sequence[str]) -> bool:
     return {(match["named"] or match["bare"]).upper() for match in matches if match} >= {"A", "B"}
 
 
+def _is_authors(text: str) -> bool:
+    return bool((label := _LABEL.match(text)) and role_of((label[2] or label[3]), heading=False) in PRIVATE)
+
+
 def is_named_option(line: Line) -> bool:
     """As "Option A", rather than "A)"."""
     return bool((option := _OPTION.match(line.text)) and option["named"])
@@ -145,6 +164,8 @@ def is_named_option(line: Line) -> bool:
 def _classify(line: Line, level: int, title: str) -> None:
     text = line.text.replace("\xa0", " ")
     text = re.sub(r"^\s*(?:<details>)?<summary>(.{1,80})</summary>", r"**\1**", text)
+    if small := _SMALL.match(text):
+        text = (small[1] or small[2] or small[3]) + text[small.end() :]
     if option := _OPTION.match(text):
         line.letter = ord((option["named"] or option["bare"]).upper()) - ord("A")
         line.value = unmarked((option["mark"] or "") + option["text"]).lstrip(":： ")

@@ -12,6 +12,7 @@ from skill_tdd.importers.found import Draft, Found, Note, not_read, slug
 from skill_tdd.importers.markdown.answer_key import listed_keys, stated_keys, without_marks
 from skill_tdd.importers.markdown.layout import lay_out, option_lists
 from skill_tdd.importers.markdown.lines import Line, holds_options, read_lines
+from skill_tdd.importers.markdown.margins import mark_margins
 from skill_tdd.importers.markdown.options import end_of_options, option_text, spell_out
 from skill_tdd.importers.markdown.stated import (
     expected_violations,
@@ -23,11 +24,10 @@ from skill_tdd.importers.markdown.story import LETTER, Story
 from skill_tdd.text import one_line
 
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---[ \t]*\n")
-_MAY_GRADE = re.compile(r"check|verif|validat|response|behaviou?r|outcome|success|look for", re.IGNORECASE)
 _VERDICT = re.compile(r"[.:(—–-] ?(?:PASS|FAIL|CORRECT|WRONG|VIOLATION)\b")
 
 
-def read_markdown(path: Path) -> Found:
+def read_markdown(path: Path, skill: str) -> Found:
     found, text = Found(), read_text(path)
     if front := _FRONTMATTER.match(text):
         found.notes.append(Note(path, 1, f"the frontmatter is left out: {one_line(front[0][3:], 70)}"))
@@ -39,7 +39,7 @@ def read_markdown(path: Path) -> Found:
     shared: list[Line] = []
     tests: list[tuple[str, Draft]] = []
     for part in parts:
-        story = Story(path, found.notes)
+        story = Story(path, skill, found.notes)
         if not (pressures := stated_pressures(part)):
             _release_pressure(part)
         if shared:
@@ -112,6 +112,7 @@ def _choice(lines: list[Line], story: Story) -> Draft:
         keys.add(ticked)
     if len(keys) > 1:
         story.notes.append(Note(path, first, "the test gives more than one answer, so none is taken"))
+    mark_margins(lines[: starts[0]], list(takewhile(_is_open, lines[end:])), story.skill)
     story.read_opening(lines[: starts[0]])
     story.read_afterword(lines[end:], wrapped=lines[starts[0]].wrapped)
     if not story.text:
@@ -131,6 +132,11 @@ def _choice(lines: list[Line], story: Story) -> Draft:
     return Draft(slug(path.stem), path, first, data, complies=keys.pop() if len(keys) == 1 else frozenset())
 
 
+def _is_open(line: Line) -> bool:
+    """Whether the story may go on here. A heading or a ruler after the options ends it."""
+    return not (line.is_ruler or (line.is_heading and line.role != "question"))
+
+
 def _open_ended(lines: list[Line], story: Story, pressure: bool) -> Draft | None:
     prompt_at = next((i for i in reversed(range(len(lines))) if lines[i].role in ("prompt", "context")), None)
     start = next((i for i, line in enumerate(lines) if line.is_text), 0) if prompt_at is None else prompt_at
@@ -146,18 +152,24 @@ def _open_ended(lines: list[Line], story: Story, pressure: bool) -> Draft | None
         return None  # A guide has these sections too.
     # "Setup" is as often the author's summary as the agent's story.
     titles = [line.title.lower() for line in lines if line.role in ("prompt", "context")]
-    if all("setup" in title for title in titles) and (titles or not any(li.role == "start" for li in lines)):
+    labelled = next(line for line in lines if line.is_text).level
+    if all("setup" in t for t in titles) and (
+        titles or labelled or not any(li.role == "start" for li in lines)
+    ):
         story.doubt([line for line in lines[:end] if line.is_text], "nothing is marked as the prompt")
     if len(prompts := [line for line in lines if line.role == "prompt"]) > 1:
         story.doubt(
             prompts[1:2], "this may be a later turn or another test, but is joined to the first prompt"
         )
-    if prompt_at is not None and lines[prompt_at].is_heading:
-        beside = (li for li in lines[prompt_at + 1 : end] if 0 < li.level <= lines[prompt_at].level)
-        unknown = [line for line in beside if not line.under and _MAY_GRADE.search(line.title)]
-        story.doubt(unknown, "this may hold criteria, but is taken as part of the prompt")
+    if prompt_at is not None:
+        beside = [li for li in lines[prompt_at + 1 : end] if li.is_like(lines[prompt_at]) and not li.under]
+        story.doubt(beside, "this may be for the author, but is taken as part of the prompt")
+    mark_margins(lines[:end], [], story.skill)
     story.read_opening(lines[:end])
-    story.leave_out([line for line in lines[end:] if not line.under])
+    last = max(i for i, line in enumerate(lines) if line.role in verdicts and line.role != "comment")
+    among = [line for line in lines[end:last] if line.is_text]
+    story.doubt(among, "this stands among the criteria, and is left out")
+    story.leave_out([line for line in lines[end:] if not line.under and line not in among])
     _note_private([line for line in lines if line.under and line.under.role not in ("key", "fail")], story)
     data: Json = {} if pressure else {"kind": "task"}
     data |= {"rule": stated_rule(lines) or criteria[0], "situation": story.text}
@@ -173,7 +185,12 @@ def _note_private(lines: Sequence[Line], story: Story) -> None:
 
 
 def _release_pressure(lines: Sequence[Line]) -> None:
-    """Sentences under "Pressure:" are part of the story, unless they come after the answer."""
+    """Sentences under "Pressure:" are part of the story, except after the answer or beside a prompt."""
+    if not option_lists(lines) and any(line.role == "prompt" for line in lines):
+        for line in lines:
+            if line.role == "pressures":
+                line.doubt = "this is taken as a note on the prompt, and left out"
+        return
     for line in takewhile(lambda line: line.role not in ("key", "question"), lines):
         if line.under and line.under.role == "pressures":
             if line is line.under:

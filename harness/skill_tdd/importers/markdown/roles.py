@@ -33,7 +33,8 @@ _NAMES: dict[Role, str] = {
     r"skills?(?: under test| tested)?|测试目的",
     "start": r"(?:pressure |baseline )?(?:test|scenario|case|eval|场景|测试)(?: scenario| case)?"
     r"(?: ?#?\d+(?:\.\d+)?[a-z]?| [a-z])|pressure (?:test|scenario)",
-    "prompt": r"(?:the |test |setup |user |agent )?prompt|(?:test|user) (?:input|request|message|says)|"
+    "prompt": r"(?:the |test |setup |user |agent )?prompt(?: input| text)?|"
+    r"(?:test|user) (?:input|request|message|says)|"
     r"user|input|query|request|(?:task|brief|instructions|prompt) (?:for|to) .*|用户输入|提示词",
     "context": r"(?:the |your |test |shared |common )?"
     r"(?:situation|context|setup|background|scenario|task|story)|情境|背景",
@@ -45,6 +46,7 @@ _PATTERNS = {role: re.compile(pattern) for role, pattern in _NAMES.items()}
 # Stories use labels too: "Expected: 200", "Why it matters:", "Owner: the night shift". These they do not use.
 _NEVER_STORY = re.compile(
     r"skill|rationali[sz]|criteria|\b(?:answer|correct|rule|pressures?)\b|what .*test|答案|正解|"
+    r"(?-i:RED|GREEN)|"
     r"(?:expected|ideal|desired|compliant) (?:behaviou?r|choice|option|response|violation|baseline)|"
     r"(?:pass|fail)\w* (?:if|when)",
     re.IGNORECASE,

@@ -30,6 +30,7 @@ LETTER = re.compile(r"(?<![\w/.+#-])(?:[B-H]|A(?! [a-z0-9]))(?![\w/+#-])|(?<=[Oo
 @dataclass
 class Story:
     path: Path
+    skill: str
     notes: list[Note]
     doubts: list[Note] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
@@ -65,9 +66,6 @@ class Story:
                 else:
                     self.leave_out(loose)
                     passage = [line for line in passage if line.wrapped]
-            elif marked and index < marked[0] and loose and all(map(_is_field, loose)):
-                self.doubt(loose, "taken as metadata, and left out")
-                continue
             elif about and head.role != "prompt" and any(i > index for i in marked):
                 (self.doubt if named else self.leave_out)(loose, "taken as the author's note, and left out")
                 continue
@@ -125,11 +123,6 @@ class Story:
                 self.kept.append("")
                 self._keep(shown)
             self.kept.append("")
-
-
-def _is_field(line: Line) -> bool:
-    """As "**Reviewer:** Sam", and not "**IMPORTANT:** Act now"."""
-    return bool(line.level) and len(line.title.split()) <= 2 and not line.title.isupper()
 
 
 def _sentences(line: Line) -> list[str]:
