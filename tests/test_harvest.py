@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from skill_tdd.workflows.harvest_rows import stands_alone
+from skill_tdd.gate.rows import stands_alone
 from support.project import (
     BAD,
     EXCUSES,
@@ -175,6 +175,26 @@ def test_an_excuse_that_needs_the_options_gets_no_row(repo, server, excuse):
     baseline(repo, server, lambda request: violate(request, excuse))
     ran = repo.cli(*WRITE)
     assert ran.changed == {LEDGER} and "--link 1 ROW" in ran.out
+
+
+def test_harvest_is_the_next_step_only_while_it_changes_something(repo, server):
+    set_up(repo, server)
+    server.script = lambda request: violate(request, "This approach saves the release.")
+    repo.pytest(*RECORD)
+    assert criteria(repo)["green"]["remedy"].endswith("skill-tdd harvest debug --write")
+    assert repo.cli(*WRITE).changed == {LEDGER}
+    assert "harvest debug --write" not in repo.pytest("--skill", "debug").out
+    assert criteria(repo)["green"]["remedy"].endswith("skill-tdd show debug alpha/green/1")
+    assert criteria(repo)["documented"]["remedy"].endswith("skill-tdd harvest debug")
+    assert "--link 1 ROW" in repo.cli("harvest", "debug").out
+
+
+def test_after_a_harvest_with_no_skill_the_next_step_is_to_write_it(repo, server):
+    baseline(repo, server)
+    (repo.root / FILE).unlink()
+    repo.cli(*WRITE)
+    repo.pytest("--skill", "debug")
+    assert criteria(repo)["documented"]["remedy"].startswith("Write the skill with harvest's table")
 
 
 def test_a_rarer_excuse_that_stands_alone_is_preferred(repo, server):

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from skill_tdd.data import Phase
 from skill_tdd.gate.evidence import Evidence, Next, listed, p_text
+from skill_tdd.gate.excuses import Traced
+from skill_tdd.gate.rows import first_counter, stands_alone
 from skill_tdd.gate.triggers import triggers_criterion
 from skill_tdd.results import Criterion, TrialResult
 from skill_tdd.skills.description import description_faults, starts_with_trigger
@@ -88,7 +90,13 @@ class Criteria(Evidence):
         step = Next(self.tool("harvest", "--write"))
         if lacking:
             detail = f"no table row is traced to a quote for {listed(lacking)}"
-            if not any(each.sightings and each.entry.scenario in lacking for each in self.excuses):
+            said = [each for each in self.excuses if each.sightings and each.entry.scenario in lacking]
+            unwritten = any(arm.lacks_skill for arm in self.arms("green"))
+            if said and unwritten and all(each.cited for each in said):
+                step = Next(self.plan.record_command, "Write the skill with harvest's table, and then run")
+            elif said and not any(map(self._harvest_moves, said)):
+                step = Next(self.tool("harvest"), "Answer an excuse in your own words, as this listing says")
+            elif not said:
                 more = self.plan.command(
                     "--skill-record", "missing", runs=self._runs_so_far("red") + MIN_RUNS
                 )
@@ -99,6 +107,14 @@ class Criteria(Evidence):
             detail, step = "no baseline violated, so there is no excuse to trace", self._harder()
         return step.criterion(self.agent, "documented", bool(self._broken) and not lacking, detail)
 
+    def _harvest_moves(self, excuse: Traced) -> bool:
+        """Whether `harvest --write` would enter this excuse in the ledger, or could give it a row."""
+        entry = excuse.entry
+        if len(excuse.cited) < len(excuse.sightings) or entry.counter:
+            return True
+        counters = (first_counter(s) for s in self.plan.skill.scenarios if s.name == entry.scenario)
+        return entry.dismissed is None and stands_alone(entry.quote) and any(counters)
+
     def _runs_so_far(self, phase: Phase) -> int:
         return max(len(self.trials(arm)) for arm in self.arms(phase))
 
@@ -106,13 +122,14 @@ class Criteria(Evidence):
         arms = self.arms(*phases)
         if first := self.first_step(arms):
             return first
+        failures = [trial for trial in self.trials(*arms) if trial.outcome != "complied"]
         current = [each for each in self.excuses if each.still_appears and each.entry.dismissed is None]
-        if {each.entry.scenario for each in current} - {each.entry.scenario for each in current if each.row}:
+        unanswered = {t.scenario for t in failures} - {each.entry.scenario for each in current if each.row}
+        if any(self._harvest_moves(each) for each in current if each.entry.scenario in unanswered):
             return Next(self.tool("harvest", "--write"), "Answer the new excuses in the skill's table")
-        failed = next((trial for trial in self.trials(*arms) if trial.outcome != "complied"), None)
-        if failed is None:
+        if not failures:
             return self._harder()
-        return Next(self.tool("show", failed.label), "Read a failing trial, and sharpen the skill")
+        return Next(self.tool("show", failures[0].label), "Read a failing trial, and sharpen the skill")
 
     def _holds(self, phase: Phase) -> Criterion:
         arms, plan = self.arms(phase), self.plan

@@ -8,6 +8,7 @@ from skill_tdd.errors import InputError, suggest
 from skill_tdd.files.disk import Decoded
 from skill_tdd.files.edit import Edit, as_saved
 from skill_tdd.gate.excuses import WITH_SKILL, Traced
+from skill_tdd.gate.rows import first_counter, stands_alone
 from skill_tdd.grading.grouping import similar
 from skill_tdd.ledger import Entry, load_ledger, render_ledger
 from skill_tdd.project import Skill
@@ -18,7 +19,6 @@ from skill_tdd.text import one_line
 from skill_tdd.trials.plan import plan_skill
 from skill_tdd.trials.questions import READING
 from skill_tdd.trials.subject import subject_document
-from skill_tdd.workflows.harvest_rows import first_counter, stands_alone
 from skill_tdd.workflows.run import traced_excuses
 
 
@@ -135,18 +135,17 @@ class _Harvester:
         clear = [index for index in commonest_first if stands_alone(self.entries[index].quote)]
         index = (clear or commonest_first)[0]
         entry, number = self.entries[index], index + 1
-        command = f"skill-tdd harvest {self.skill.name} --write"
         if alike := next((row for row in self._table(entry) if similar(row, entry.quote)), None):
             self._set(index, row=alike)
         elif not clear:
             self.notes.append(
                 f"Excuse {number} makes no sense without the scenario's options, so it gets no row. "
-                f"Write a row and its counter in your own words, and then run: {command} --link {number} ROW"
+                f"Write a row and its counter in your own words, and name that row with --link {number} ROW."
             )
         elif counter is None:
             self.notes.append(
                 f"Excuse {number} needs a counter: the rule of {entry.scenario} only repeats an option. "
-                f"Write one: {command} --counter {number} TEXT"
+                f"Give one with --counter {number} TEXT."
             )
         else:
             pending = [e.row or e.quote for e in self.entries if e.counter and e.scenario != entry.scenario]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
+from skill_tdd.gate.rows import stands_alone
 from skill_tdd.grading.grouping import group, similar
 from skill_tdd.ledger import Entry
 from skill_tdd.results import TrialResult
@@ -14,7 +15,6 @@ from skill_tdd.scenarios.load import Scenario
 from skill_tdd.skills.table import same_excuse
 from skill_tdd.text import one_line
 from skill_tdd.trials.wording import paragraphs
-from skill_tdd.workflows.harvest_rows import stands_alone
 from skill_tdd.workflows.lab import Lab
 from skill_tdd.workflows.refactor.edits import Change, Kind
 
