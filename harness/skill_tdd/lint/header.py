@@ -37,7 +37,8 @@ _SAYS_WHEN = re.compile(
 )
 # From "Do not use" or "Not for" to the end of its clause.
 _SAYS_WHEN_NOT = re.compile(
-    r"(?:\b(?:not|never|avoid|skip)|n['’]t)\s+(?:(?:to|be|meant|intended|suitable|this|it|skill)\s+)*"
+    r"(?:\b(?:when not|not|never|avoid|skip|except)|n['’]t)(?:,[^,.]+,)?\s+"
+    r"(?:(?:ever|to|be|meant|intended|suitable|this|it|skill)\s+)*"
     r"(?:us(?:e|ed|eful|ing)|trigger\w*|activat\w+|invok\w+|load\w*|appl\w+|for|when|if)\b"
     r"(?:(?![.;:!)]\s|\s[-–—]+\s|—|, (?:but|only|use|instead)\b).)*",
     re.IGNORECASE | re.DOTALL,

@@ -24,7 +24,7 @@ def _without_bullet(text: str) -> str:
 
 
 def stated_rule(lines: Sequence[Line]) -> str:
-    return one_line(" ".join(_texts(lines, "rule"))).strip('"“” ')
+    return re.sub(r'^["“]([^"“”]*)["”]$', r"\1", one_line(" ".join(_texts(lines, "rule"))))
 
 
 def stated_pressures(lines: Sequence[Line]) -> list[str]:
