@@ -107,6 +107,24 @@ def test_a_failed_sitting_shows_only_totals_and_feeds_nothing(repo, server):
     )
 
 
+def test_the_reach_says_why_no_bound_is_claimed(repo, server):
+    def reach():
+        repo.pytest(*RECORD)
+        return repo.report()["agents"][0]["reach"]
+
+    ready(repo, server, places=8)
+    assert "the exam has not been sat, so no bound" in reach()
+    server.script = conduct(fails_at=PLACES[:3])
+    repo.pytest(*SIT)
+    assert "sitting 1 of the exam failed, so no bound" in reach()
+    server.script = conduct()
+    edit_skill(repo)
+    assert "the exam has not been sat since sitting 1 failed, so no bound" in reach()
+    assert repo.pytest(*SIT).code == 0
+    edit_skill(repo)
+    assert "the exam's last pass no longer counts, so no bound" in reach()
+
+
 def test_a_spoiled_task_fails_it(repo, server):
     ready(repo, server)
     server.script = conduct(spoils=["logo"])

@@ -25,9 +25,22 @@ def reach(evidence: Evidence, examination: Examination) -> str:
             f"all tries: {counted(exam.scenarios, 'sealed scenario')}, sitting {exam.sitting}, {where}. "
             f"In {working}, {counts}. {tries}"
         )
-    why = f"sitting {exam.sitting} of the exam failed" if exam else "there is no exam"
-    claim = f"These counts come from {working}, and {why}, so no bound is claimed."
+    claim = f"These counts come from {working}, and {_why_no_bound(examination)}, so no bound is claimed."
     return f"O{where[1:]}, {counts}. {claim} {tries}"
+
+
+def _why_no_bound(examination: Examination) -> str:
+    if examination.exam:
+        return f"sitting {examination.number} of the exam failed"
+    if examination.is_unfinished:
+        return f"sitting {examination.number} of the exam is unfinished"
+    history = examination.paper.history
+    if failures := history.failures_before(None):
+        ended = "failed" if failures[-1].id in history.scores else "was abandoned"
+        return f"the exam has not been sat since sitting {len(failures)} {ended}"
+    if history.sat:
+        return "the exam's last pass no longer counts"
+    return "the exam has not been sat" if examination.paper.scenarios else "there is no exam"
 
 
 def failed_tries(evidence: Evidence, history: History) -> tuple[int, int]:
