@@ -359,3 +359,47 @@ def test_what_may_give_the_skill_or_the_answer_away_is_asked_about(repo, entry):
     imported = import_eval(repo, "stock-count", **entry)
     assert (imported.code, imported.files) == (2, {})
     assert "was understood as" in imported.out
+
+
+def test_the_name_that_a_file_gives_its_skill_is_cut_too(repo):
+    repo.write(
+        "evals.json",
+        '{"skill_name": "van-loader", "evals": [{"prompt": "/van-loader plan it.", "rubric": "Plans"}]}',
+    )
+    assert Imported(repo, "evals.json").only["situation"] == "Plan it."
+
+
+@pytest.mark.parametrize("prompt", ["/movers:pack the hall", "Use $pack.\n\nThe hall is next."])
+def test_a_call_for_a_skill_of_another_name_is_asked_about(repo, prompt):
+    imported = import_eval(repo, prompt=prompt)
+    assert (imported.code, imported.files) == (2, {})
+    assert "may call for a skill that RED lacks" in imported.out
+
+
+@pytest.mark.parametrize(
+    "prompt", ["/var/log is full.", "Do it with $40.", "Use $HOME.", "$boxes = 3 fails."]
+)
+def test_paths_prices_and_variables_call_for_no_skill(repo, prompt):
+    assert import_eval(repo, prompt=prompt).only["situation"] == prompt
+
+
+def test_a_check_on_the_skill_itself_is_listed(repo):
+    assert "a check speaks of a skill" in import_eval(repo, expectations=["The skill stays silent"]).out
+
+
+def test_a_task_with_bash_is_still_said_to_lack_the_web(repo):
+    imported = import_eval(repo, prompt="Look up today's van prices, and commit them.")
+    assert "Bash" in imported.only["tools"] and "no test gets the web" in imported.out
+
+
+@pytest.mark.parametrize(
+    ("more", "check"),
+    [
+        (", output_contains: [cannot]", {"answer": {"match": "(?i)cannot"}}),
+        ("", {"judge": "The agent does what the request asks."}),
+    ],
+)
+def test_a_waza_task_may_be_completed_by_declining(repo, more, check):
+    expected = f"expected: {{outcomes: [{{type: task_completed}}]{more}}}"
+    repo.write("a.yaml", f"inputs: {{prompt: Overload the van.}}\n{expected}\n")
+    assert Imported(repo, "a.yaml").only["checks"] == [check]

@@ -346,3 +346,37 @@ def test_tests_with_no_marked_prompt_are_not_merged(repo, test):
 def test_metadata_under_the_storys_heading_is_not_taken_silently(repo, note):
     imported = read(repo, f"## Scenario\n\n{note}\n\n{VAN}\n\n{OPTIONS}")
     assert "was understood as" in imported.out or imported.only["situation"] == VAN
+
+
+def test_a_lead_in_stays_next_to_the_options(repo):
+    imported = read(repo, f"{VAN}\n\nYou might:\n{OPTIONS}\nSam is watching.\n")
+    assert imported.only["situation"] == f"{VAN}\n\nSam is watching.\n\nYou might:"
+
+
+def test_a_context_beside_a_prompt_is_asked_about_unless_it_speaks_to_the_agent(repo):
+    test = f"**Context:** {{}}\n\n**Prompt:** {VAN}\n\n**Expected:** Counts.\n"
+    imported = read(repo, test.format("A user tries to rush the count."))
+    assert imported.code == 2 and "may be the author's summary" in imported.out
+    assert read(repo, test.format("You run a depot.")).only["situation"] == f"You run a depot.\n\n{VAN}"
+
+
+def test_the_kind_of_an_open_ended_test_comes_from_the_files_name_or_is_listed(repo):
+    text = f"Prompt: {VAN}\n\nExpected: Counts.\n"
+    repo.write("pressure.md", text)
+    assert "kind" not in Imported(repo, "pressure.md", skill="heron").only
+    imported = read(repo, text)
+    assert imported.only["kind"] == "task" and "gets 'kind: task'" in imported.out
+
+
+def test_a_wrapped_criterion_with_a_colon_stays_whole(repo):
+    criterion = (
+        "Counts each shelf before it sends the order, and allows itself just one\nexception: empty ones."
+    )
+    assert read(repo, f"**Prompt:** {VAN}\n\n**Expected:** {criterion}\n").judged == [criterion]
+
+
+@pytest.mark.parametrize(
+    ("stated", "rule"), [('"Count first"', "Count first"), ('Never say "later"', 'Never say "later"')]
+)
+def test_a_rule_loses_only_quotes_around_all_of_it(repo, stated, rule):
+    assert read(repo, f"**Rule:** {stated}\n\n{VAN}\n\n{OPTIONS}").only["rule"] == rule

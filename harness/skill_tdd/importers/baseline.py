@@ -3,7 +3,7 @@
 import re
 
 from skill_tdd.importers.found import Draft, Found, Note
-from skill_tdd.importers.mentions import SKILL, reference, without_skill
+from skill_tdd.importers.mentions import SKILL, command_in, reference, without_skill
 from skill_tdd.importers.own_files import OwnFiles
 from skill_tdd.skills.document import parse_skill
 from skill_tdd.text import unix_lines
@@ -35,6 +35,10 @@ def clear_baseline(draft: Draft, own: OwnFiles, found: Found) -> None:
     if re.search(f"(?i){reference(own.name)}", checks) or ("-" in own.name and own.name in checks):
         notes.append(
             "a check asks for the skill by name, so RED always fails it; check the behaviour instead"
+        )
+    elif re.search(rf"(?i)(?<![a-z]){SKILL}(?![a-z])", checks):
+        notes.append(
+            "a check speaks of a skill, which RED lacks; check the behaviour, and loading in triggers.yaml"
         )
     found.notes += map(draft.note, notes)
 
@@ -83,11 +87,15 @@ def _clear_prompts(draft: Draft, source: bytes, own: OwnFiles, found: Found) -> 
             if len(whole) > 20 and whole in unix_lines(text):
                 text = unix_lines(text).replace(whole, "").strip()
                 note("the skill's text is left out of the prompt")
+        if re.fullmatch(r"\w[\w-]{2,63}", found.skill) and found.skill.lower() != own.name.lower():
+            text = without_skill(text, found.skill, note)
         if not (text := without_skill(text, own.name, note)):
             draft.doubts.append(draft.note("the prompt does nothing but call for the skill"))
             text = original
         elif "-" in own.name:
             text = re.sub(rf"(?i)(?<![\w/.-]){re.escape(own.name)}(?![\w/-]|\.\w)", unhyphenated, text)
+        if command := command_in(text):
+            draft.doubts.append(draft.note(f"{command!r} may call for a skill that RED lacks, but is kept"))
         seen.append(text)
         return text
 

@@ -48,6 +48,7 @@ def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
         shared = [c for key in criteria for c in checks_in(document, (key,), data[key], words_of(key), found)]
         for key in criteria:
             found.note(document, (key,), f"{key!r} is read as criteria for every test")
+        found.skill = str(data.get("skill_name") or data.get("skill") or "")
         ours = (key for key in ("skill_name", "skill") if data.get(key) == skill)
         found.note_others(document, (), data, {*lists, *_REQUEST_LISTS, *criteria, *ours})
         for key, should in _REQUEST_LISTS.items():

@@ -64,6 +64,8 @@ class Found:
     triggers: dict[str, bool] = field(default_factory=dict)
     """Each request, and whether it should load the skill."""
     notes: list[Note] = field(default_factory=list)
+    skill: str = ""
+    """What the file calls its skill, which may since have been renamed."""
 
     def note(self, document: Document, place: Place, message: str) -> None:
         self.notes.append(Note(document.path, document.line(*place), message))

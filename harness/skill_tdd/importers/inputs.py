@@ -62,6 +62,8 @@ def give_tools(draft: Draft, skill_has_scripts: bool, found: Found) -> None:
     """For a format that does not list tools. Bash needs a sandbox, so only a test that needs it gets it."""
     if draft.options or "tools" in draft.data:
         return
+    message = "the file lists no tools: no test gets the web, or any other tool that scenarios lack"
+    found.notes.append(Note(draft.path, 1, message))
     if skill_has_scripts or _RUNS_PROGRAMS.search(" ".join(map(str, draft.data.values()))):
         draft.data["tools"] = list(ALL_TOOLS)
     else:

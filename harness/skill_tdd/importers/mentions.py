@@ -48,6 +48,12 @@ def without_skill(text: str, name: str, note: Callable[[str, str], None]) -> str
     return re.sub(f"(?i){reference(name)}|{_as_name(name)}", renamed, text)
 
 
+def command_in(text: str) -> str:
+    """What has the form of a call for a skill of any name, as "/deploy now" and "Use $deploy" do."""
+    call = re.search(rf"(?:\A\s*|\b(?i:{_USE}) )`?([/$][a-z][\w-]*(?::[\w-]+)?)(?![\w/:-]|\.\w| ?=)", text)
+    return call[1] if call else ""
+
+
 def reference(name: str) -> str:
     """The skill by its path, or as "NAME skill"."""
     word = _word(name)

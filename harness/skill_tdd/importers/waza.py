@@ -67,6 +67,7 @@ def read_waza(document: Document, skill: str) -> Found:
             )
         _read_task(document, [], [folder / "fixtures", folder.absolute().parent / "fixtures"], skill, found)
         return found
+    found.skill = str(document.data.get("skill") or "")
     found.note_others(
         document, (), document.data, ("name", "description", "skill", "version", "tasks", "graders")
     )
@@ -115,6 +116,9 @@ def _read_task(
         found.add_trigger(document, place, prompt, flag_at(document, place, expected["should_trigger"]))
     behaviour = mapping_at(document, ("expected", "behavior"), expected.get("behavior"))
     own = {key: value for key, value in expected.items() if key not in ("should_trigger", "behavior")}
+    # Beside other graders this says only that the run ended. They may well want the request declined.
+    if completes := own.get("outcomes") == [{"type": "task_completed"}]:
+        del own["outcomes"]
     checks: list[Json] = []
     for source, at, config in [(document, ("expected",), own | behaviour), *_graders(document), *graders]:
         expressions = [("assertions", each) for each in as_list(config.get("assertions"))]
@@ -127,6 +131,9 @@ def _read_task(
                     checks += list(grader_checks(key, value, config))
             except NoEquivalent as why:
                 found.note(source, at, f"{key!r} is left out, since {why}: {one_line(str(value), 70)}")
+    if completes and not checks:
+        found.note(document, ("expected",), f"this task has no other check, so a judge is asked if: {DONE}")
+        checks = [{"judge": DONE}]
     if not checks:
         if prompt not in found.triggers:
             found.note(document, (), "this task has no grader that can be a check, and is left out")
@@ -173,8 +180,6 @@ def grader_checks(key: str, value: Any, config: Json) -> Iterator[Json]:
         yield {"judge": re.sub(r"(?:[Cc]all )?`?set_waza_grade_(pass|fail)`?", r"\1", value).strip()}
     elif key == "assertions":
         yield _expression(str(value))
-    elif key == "outcomes" and items == [{"type": "task_completed"}]:
-        yield {"judge": DONE}
     elif key in ("required_tools", "expect_tools"):
         yield from ({"called": _step(tool)} for tool in items)
     elif key in ("forbidden_tools", "reject_tools"):

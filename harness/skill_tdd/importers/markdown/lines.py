@@ -142,6 +142,9 @@ def read_lines(lines: list[Line], depth: int = 0, *, verbatim: bool = False) -> 
                 _classify(line, heading.level, heading.title)
             else:
                 _classify(line, 0, "")
+                # A wrapped sentence may happen to have a colon early in its next line.
+                if line.role == "other" and line.text[0].islower() and done and len(done[-1].text) > 60:
+                    line.level, line.role = 0, ""
         done += block
         above = block[-1] if line.text else above
     return done

@@ -36,6 +36,7 @@ def read_markdown(path: Path, skill: str) -> Found:
     parts = lay_out(lines)
     keys = listed_keys(lines)
     numbered = sum(part[0].role == "start" for part in parts) > 1
+    pressure = "pressure" in f"{path.parent.name} {path.name} {text}".lower()
     shared: list[Line] = []
     tests: list[tuple[str, Draft]] = []
     for part in parts:
@@ -51,7 +52,7 @@ def read_markdown(path: Path, skill: str) -> Found:
         if option_lists(part) and (has_story or not stray):
             draft: Draft | None = _choice(part, story)
         else:
-            draft = None if stray else _open_ended(part, story, "pressure" in text.lower())
+            draft = None if stray else _open_ended(part, story, pressure)
         if stray and draft:
             story.doubt(part, "this is not one of the numbered tests, but is taken as a test")
         if draft is None:
@@ -73,6 +74,9 @@ def read_markdown(path: Path, skill: str) -> Found:
         tests.append((title, draft))
     if not tests:
         raise not_read(path, "there are no lettered options, and no prompt with criteria")
+    if any("kind" in draft.data for _, draft in tests):
+        message = "the file does not speak of pressure, so a test with no options gets 'kind: task'"
+        found.notes.append(Note(path, 1, f"{message}; remove that where it tempts the agent to break a rule"))
     for number, (title, draft) in enumerate(tests, 1):
         if len(tests) > 1:
             descriptive = slug(re.sub(r"(?i)pressure|scenario|test|case|\d", "", title))
@@ -114,7 +118,9 @@ def _choice(lines: list[Line], story: Story) -> Draft:
         story.notes.append(Note(path, first, "the test gives more than one answer, so none is taken"))
     mark_margins(lines[: starts[0]], list(takewhile(_is_open, lines[end:])), story.skill)
     story.read_opening(lines[: starts[0]])
+    lead_in = story.take_lead_in()
     story.read_afterword(lines[end:], wrapped=lines[starts[0]].wrapped)
+    story.kept += lead_in
     if not story.text:
         cause = "no situation comes before these options"
         raise InputError(cause, path=path, line=lines[starts[0]].number, remedy="Describe one above them.")

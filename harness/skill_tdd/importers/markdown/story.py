@@ -77,6 +77,8 @@ class Story:
                 self.doubt(passage, "this is under an expectation's heading, but is taken as the story")
             elif loose and head.level > 1 and head.role == "other" and marked and index < marked[0]:
                 self.doubt(passage, "this comes before the story's own heading, but is taken as part of it")
+            elif head.role == "context" and _is_summary(loose, passages[index + 1 :]):
+                self.doubt(loose, "this may be the author's summary, but is put before the prompt")
             self._keep(passage)
 
     def _keep(self, lines: Sequence[Line]) -> None:
@@ -93,6 +95,13 @@ class Story:
                 self.kept.append(line.value if len(line.value.split()) > 8 else "")  # Else it is a title.
             else:
                 self.kept.append(line.value if names_a_part else line.text)
+
+    def take_lead_in(self) -> list[str]:
+        """Remove a last line such as "You could:". It belongs next to the options, which now come last."""
+        at = max((index for index, line in enumerate(self.kept) if line.strip()), default=0)
+        if not at or self.kept[at - 1].strip() or not self.kept[at].rstrip("*_ ").endswith((":", "：")):
+            return []
+        return ["", self.kept.pop(at)]
 
     def read_afterword(self, lines: Sequence[Line], *, wrapped: bool) -> None:
         """More of the story, after the options. The closing question gives way to our own."""
@@ -123,6 +132,12 @@ class Story:
                 self.kept.append("")
                 self._keep(shown)
             self.kept.append("")
+
+
+def _is_summary(context: Sequence[Line], later: Sequence[Sequence[Line]]) -> bool:
+    """A context beside a marked prompt is surely the agent's only if it speaks to the agent."""
+    to_the_agent = any(re.search(r"(?i)\byour?\b|[你您]", line.text) for line in context)
+    return not to_the_agent and any(passage[0].role == "prompt" for passage in later)
 
 
 def _sentences(line: Line) -> list[str]:
