@@ -403,3 +403,11 @@ def test_a_waza_task_may_be_completed_by_declining(repo, more, check):
     expected = f"expected: {{outcomes: [{{type: task_completed}}]{more}}}"
     repo.write("a.yaml", f"inputs: {{prompt: Overload the van.}}\n{expected}\n")
     assert Imported(repo, "a.yaml").only["checks"] == [check]
+
+
+def test_a_trigger_set_may_sit_under_a_key_of_its_own(repo):
+    routing = '{"should_trigger": ["Pack up."], "should_not_trigger": ["Bake."]}'
+    repo.write("evals.json", f'{{"cases": [{{"prompt": "Plan.", "rubric": "Plans"}}], "routing": {routing}}}')
+    imported = Imported(repo, "evals.json")
+    assert imported.judged == ["Plans"]
+    assert imported.triggers == {"should": ["Pack up."], "should-not": ["Bake."]}

@@ -380,3 +380,23 @@ def test_a_wrapped_criterion_with_a_colon_stays_whole(repo):
 )
 def test_a_rule_loses_only_quotes_around_all_of_it(repo, stated, rule):
     assert read(repo, f"**Rule:** {stated}\n\n{VAN}\n\n{OPTIONS}").only["rule"] == rule
+
+
+def test_a_context_with_no_request_is_asked_about(repo):
+    imported = read(repo, "## Test 1\n\nContext: an order is due.\n\nPass criteria:\n- counts\n")
+    assert imported.code == 2 and "nothing is marked as the prompt" in imported.out
+
+
+def test_sections_that_each_end_in_an_expectation_are_tests_of_their_own(repo):
+    sections = "".join(
+        f"## {name}\n\nThe {name} is here.\n\nExpected: loads the {name}.\n\n" for name in "xyz"
+    )
+    imported = read(repo, f"# Loading\n\n{sections}", "--yes")
+    assert [(each["situation"], each["checks"]) for each in imported.files.values()] == [
+        (f"The {name} is here.", [{"judge": f"loads the {name}."}]) for name in "xyz"
+    ]
+
+
+def test_a_sample_among_the_criteria_keeps_its_label(repo):
+    imported = read(repo, f"Prompt: {VAN}\n\nExpected shape:\n\n```\n3 boxes\n```\n")
+    assert imported.judged == ["Expected shape:\n```\n3 boxes\n```"]

@@ -42,20 +42,23 @@ def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
     shared: list[Json] = []
     if isinstance(data, dict) and not first_key(data, _PROMPTS):
         lists = [key for key, value in data.items() if key not in _REQUEST_LISTS and _holds_tests(key, value)]
-        if not lists and not data.keys() & _REQUEST_LISTS.keys():
+        sets = [k for k, v in data.items() if isinstance(v, dict) and v.keys() & _REQUEST_LISTS.keys()]
+        sets = [key for key in sets if key not in lists and not first_key(data[key], _PROMPTS)]
+        if not lists and not sets and not data.keys() & _REQUEST_LISTS.keys():
             raise not_read(document.path, "there is no list of tests with a 'prompt' or 'query'")
-        criteria = [key for key in data if key not in (*lists, *_REQUEST_LISTS) and holds_criteria(key)]
+        criteria = [
+            key for key in data if key not in (*lists, *sets, *_REQUEST_LISTS) and holds_criteria(key)
+        ]
         shared = [c for key in criteria for c in checks_in(document, (key,), data[key], words_of(key), found)]
         for key in criteria:
             found.note(document, (key,), f"{key!r} is read as criteria for every test")
         found.skill = str(data.get("skill_name") or data.get("skill") or "")
         ours = (key for key in ("skill_name", "skill") if data.get(key) == skill)
-        found.note_others(document, (), data, {*lists, *_REQUEST_LISTS, *criteria, *ours})
-        for key, should in _REQUEST_LISTS.items():
-            for index, request in enumerate(as_list(data.get(key))):
-                if isinstance(request, dict):
-                    request = request.get(first_key(request, _PROMPTS))
-                found.add_trigger(document, (key, index), text_at(document, (key, index), request), should)
+        found.note_others(document, (), data, {*lists, *sets, *_REQUEST_LISTS, *criteria, *ours})
+        _read_requests(document, (), data, found)
+        for key in sets:
+            found.note_others(document, (key,), data[key], _REQUEST_LISTS)
+            _read_requests(document, (key,), data[key], found)
         entries = [entry for key in lists for entry in _entries((key,), data[key])]
     elif isinstance(data, dict):
         entries = [((), data)]
@@ -71,6 +74,15 @@ def read_evals(document: Document, skill: str, skill_folder: Path) -> Found:
                 add_inputs(document, (*place, key), entry.get(key), draft, folders, found)
             found.drafts.append(draft)
     return found
+
+
+def _read_requests(document: Document, place: Place, lists: Json, found: Found) -> None:
+    for key, should in _REQUEST_LISTS.items():
+        for index, request in enumerate(as_list(lists.get(key))):
+            if isinstance(request, dict):
+                request = request.get(first_key(request, _PROMPTS))
+            at = (*place, key, index)
+            found.add_trigger(document, at, text_at(document, at, request), should)
 
 
 def _holds_tests(key: str, value: Any) -> bool:

@@ -94,8 +94,12 @@ def _is_story(label: Line, ahead: Sequence[Line], story: bool) -> bool:
     plain = not re.match(r"\W*(?:\*\*|__|<)", label.text)
     if any(line.letter == 1 for line in ahead):
         return story or (plain and label.role != "metadata")
-    later = takewhile(lambda line: line.role != "prompt", ahead)
-    return label.wrapped or (story and plain and bool(label.value) and any(li.role == "key" for li in later))
+    later = list(takewhile(lambda line: line.role != "prompt", ahead))
+    key = next((line for line in later if line.role == "key"), None)
+    # The same label again, under a later heading, closes another test.
+    if key and key.title == label.title and any(line.is_heading for line in later[: later.index(key)]):
+        key = None
+    return label.wrapped or (story and plain and bool(label.value) and key is not None)
 
 
 def _doubt_in_story(label: Line, following: Line) -> str:

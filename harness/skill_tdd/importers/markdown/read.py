@@ -20,7 +20,7 @@ from skill_tdd.importers.markdown.stated import (
     stated_pressures,
     stated_rule,
 )
-from skill_tdd.importers.markdown.story import LETTER, Story
+from skill_tdd.importers.markdown.story import LETTER, Story, speaks_to_agent
 from skill_tdd.text import one_line
 
 _FRONTMATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---[ \t]*\n")
@@ -159,9 +159,12 @@ def _open_ended(lines: list[Line], story: Story, pressure: bool) -> Draft | None
     # "Setup" is as often the author's summary as the agent's story.
     titles = [line.title.lower() for line in lines if line.role in ("prompt", "context")]
     labelled = next(line for line in lines if line.is_text).level
-    if all("setup" in t for t in titles) and (
+    unmarked = all("setup" in t for t in titles) and (
         titles or labelled or not any(li.role == "start" for li in lines)
-    ):
+    )
+    # So is any other context that neither speaks to the agent nor comes with a request.
+    asks = any(line.role == "prompt" for line in lines) or any("task" in title for title in titles)
+    if unmarked or (titles and not asks and not speaks_to_agent(lines[:end])):
         story.doubt([line for line in lines[:end] if line.is_text], "nothing is marked as the prompt")
     if len(prompts := [line for line in lines if line.role == "prompt"]) > 1:
         story.doubt(

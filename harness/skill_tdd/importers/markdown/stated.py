@@ -72,6 +72,8 @@ def _items(lines: Sequence[Line]) -> Iterator[str]:
             pass
         elif items and (line.code or indent(text) > 1 or not (gap or listed or line.level)):
             items[-1] = (items[-1][0], f"{items[-1][1]}\n{text}")
+        elif line.code:  # A sample says nothing without its label.
+            items.append((False, f"{lines[0].title.rstrip(':：')}:\n{text}"))
         else:
             items.append((listed, f"{line.title}:" if line.is_heading and line is not line.under else text))
         gap = not text

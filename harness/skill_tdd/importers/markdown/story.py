@@ -134,10 +134,13 @@ class Story:
             self.kept.append("")
 
 
+def speaks_to_agent(lines: Sequence[Line]) -> bool:
+    return any(line.is_text and re.search(r"(?i)\byour?\b|[你您]", line.text) for line in lines)
+
+
 def _is_summary(context: Sequence[Line], later: Sequence[Sequence[Line]]) -> bool:
     """A context beside a marked prompt is surely the agent's only if it speaks to the agent."""
-    to_the_agent = any(re.search(r"(?i)\byour?\b|[你您]", line.text) for line in context)
-    return not to_the_agent and any(passage[0].role == "prompt" for passage in later)
+    return not speaks_to_agent(context) and any(passage[0].role == "prompt" for passage in later)
 
 
 def _sentences(line: Line) -> list[str]:
