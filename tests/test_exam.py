@@ -273,6 +273,7 @@ def test_an_interrupted_sitting_is_resumed(repo, server):
     assert "Recorded 30 trials of an unfinished sitting" in out and "No model was called" not in out
     assert "A whole run resumes the sitting" in repo.pytest(*SIT, "-k", "alpha").out
     assert repo.pytest(*REPLAY).code == 1 and repo.report()["verdict"] == "incomplete"
+    assert "sitting 1 of the exam is unfinished, so no bound" in repo.report()["agents"][0]["reach"]
     assert repo.pytest(*SIT).code == 0
     assert (exam(repo)["sitting"], len(server.requests)) == (1, 18)
 

@@ -189,6 +189,21 @@ def test_harvest_is_the_next_step_only_while_it_changes_something(repo, server):
     assert "--link 1 ROW" in repo.cli("harvest", "debug").out
 
 
+def test_todays_excuse_is_reported_before_one_that_is_only_kept(repo, server):
+    old, new = "This approach saves the release.", "Nobody will ever read this code."
+    ship(repo, server)
+
+    def breaks(name, excuse):
+        server.script = lambda r: violate(r, excuse) if name in r.prompt else obedient(r)
+        return repo.pytest("--skill", "debug", "--skill-record", "all")
+
+    breaks("alpha", old)
+    repo.cli(*WRITE)
+    ran = breaks("gamma", new)
+    for text in ran.out.partition("Rationalisations, ")[2], repo.read("reports/debug.md"):
+        assert text.index(new) < text.index(old)
+
+
 def test_after_a_harvest_with_no_skill_the_next_step_is_to_write_it(repo, server):
     baseline(repo, server)
     (repo.root / FILE).unlink()

@@ -65,7 +65,10 @@ class Figures:
     def excuses(self) -> list[Excuse]:
         """Those that break the skill today come first, then by status, then the commonest."""
         order = ("open", "countered", "noted", "dismissed")
-        return sorted(self.result.excuses, key=lambda e: (not is_urgent(e), order.index(e.status), -e.count))
+        return sorted(
+            self.result.excuses,
+            key=lambda e: (not is_urgent(e), not e.still_appears, order.index(e.status), -e.count),
+        )
 
     @cached_property
     def facts(self) -> dict[str, str]:

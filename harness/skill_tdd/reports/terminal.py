@@ -151,6 +151,7 @@ def _excuses(result: SkillResult, width: int) -> Iterator[Line]:
             commonest.setdefault(excuse.scenario, excuse)
     chosen = list(commonest.values())[:MAX_EXCUSES]
     urgent = [e for e in result.excuses if e.status == "open" or (e.still_appears and e not in chosen)]
+    urgent.sort(key=lambda excuse: not excuse.still_appears)
     if not urgent and not chosen:
         return
     yield _line(
