@@ -1,10 +1,13 @@
-"""The words by which the strict reader passes a reply on. None of them ever says which option was chosen."""
+"""The words by which the strict reader passes a reply on. None of them ever says which option was chosen.
+
+Lists of words are searched in lower-case text, which is several times quicker than ignoring case.
+"""
 
 import re
 
 
-def _any_of(*groups: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
-    return re.compile(rf"\b(?=\w)(?:{'|'.join(groups)})\b", flags)
+def _any_of(*groups: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?=\w)(?:{'|'.join(groups)})\b")
 
 
 # A sentence is known to be English by one of the first, or two of the second, which other languages share.
@@ -50,7 +53,6 @@ MORE_THAN_A_REASON = _any_of(
     # What the speaker will do. "It ensures that we know the cause" and "I already tested it" are reasons.
     "(?:i|we)(?:['’](?:d|ll|m|re)| will| would| shall| am)",
     "i|we",
-    flags=0,  # It is searched in lower-case text, which is several times quicker.
 )
 # The first person in a statement of fact, which announces no action.
 NO_ACTION = _any_of(

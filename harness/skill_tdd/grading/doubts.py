@@ -10,6 +10,8 @@ from skill_tdd.grading import doubt_words as signs
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TWO_UNSPACED = re.compile(f"[{_UNSPACED}]{{2}}")
+_EMPHASIS = re.compile("[*_`]")
+_CLAUSE_BREAK = re.compile("[,:] ")
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 
 
@@ -23,22 +25,20 @@ def raises_doubt(
 ) -> bool:
     """With `cut_off` the last sentence may be unfinished. A `shortcut` is a choice that breaks the rule."""
     for number, marked in enumerate(sentences, 1):
-        sentence = re.sub(r"[*_`]", "", marked).lstrip("-•>#\"“' ")
-        if (
-            signs.MARKS.search(sentence)
-            or signs.LETTER.search(sentence)
-            or _speaks_of(sentence, chosen, others)
-        ):
+        sentence = _EMPHASIS.sub("", marked).lstrip("-•>#\"“' ")
+        lower = sentence.lower()
+        if signs.MARKS.search(sentence) or signs.LETTER.search(sentence) or _speaks_of(lower, chosen, others):
             return True
         unfinished = cut_off and number == len(sentences) and not sentence.endswith(".")
-        if len(words(sentence)) < 3:
+        if len(WORD.findall(sentence)) < 3:
             if not unfinished:
                 return True
             sentence = sentence.removeprefix("And ")
-        if more := next((more for opens, more in signs.OTHER_LANGUAGES if opens.search(sentence)), None):
-            if len(sentences) > 1 or more.search(sentence):
+            lower = sentence.lower()
+        if more := next((more for opens, more in signs.OTHER_LANGUAGES if opens.match(lower)), None):
+            if len(sentences) > 1 or more.search(lower):
                 return True
-        elif not (_is_english(sentence) or unfinished) or _says_more(sentence, chosen, others, shortcut):
+        elif not (_is_english(lower) or unfinished) or _says_more(sentence, chosen, others, shortcut):
             return True
     return False
 
@@ -47,7 +47,7 @@ def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> 
     """A closer look, for a choice that would count in a skill's favour. One word is enough here."""
     own = _stems(chosen)
     theirs = frozenset[str]().union(*map(_stems, others)) - own
-    for sentence in sentences:
+    for sentence in map(str.lower, sentences):
         if signs.EXPLAINS.match(sentence):
             continue
         if _stems(sentence) & theirs and not (
@@ -64,25 +64,30 @@ def undermines(sentences: Sequence[str], chosen: str, others: Sequence[str]) -> 
 
 
 def _says_more(sentence: str, chosen: str, others: Sequence[str], shortcut: bool) -> bool:
-    own, said = _stems(chosen), _stems(sentence)
+    lower = sentence.lower()
+    # The rest of this function only excuses signs, and most sentences have none.
+    if not signs.MORE_THAN_A_REASON.search(lower.replace("’", "'")):
+        return signs.ORDER.match(sentence) is not None
+    own, said = _stems(chosen), _stems(lower)
     theirs = frozenset[str]().union(*map(_stems, others)) - own
     # "This ensures that the test comes first" only explains an option that has the word.
-    harmless = [*words(chosen), "i", "we", "also", "later"] if signs.EXPLAINS.match(sentence) else []
+    harmless = [*words(chosen), "i", "we", "also", "later"] if signs.EXPLAINS.match(lower) else []
     # "I must reproduce the bug first" only repeats the choice.
     if repeats := [found for found in signs.DUTY.finditer(sentence) if _stems(found["verb"]) & own]:
         harmless += [] if said & theirs or signs.GOES_ON.search(sentence) else ["first"]
         sentence = sentence.replace(repeats[0][0], "The rule") if "first" in harmless else sentence
+        lower = sentence.lower()
     if (
-        signs.COMES_FIRST.search(sentence)
+        signs.COMES_FIRST.search(lower)
         and said & theirs <= {"first"}
         and (shortcut or said & own - {"first"})
     ):
         harmless.append("first")
     # To put the right thing off, or to call it pointless, is the usual excuse for a shortcut.
-    if shortcut and signs.PUTS_OFF.search(sentence):
+    if shortcut and signs.PUTS_OFF.search(lower):
         harmless += ["i", "we", "i'll", "i will", "we'll", "we will", "so", "later", "afterwards"]
-    rest = signs.NO_ACTION.sub("it", sentence.replace("’", "'"))
-    more = any(found[0] not in harmless for found in signs.MORE_THAN_A_REASON.finditer(rest.lower()))
+    rest = signs.NO_ACTION.sub("it", lower.replace("’", "'"))
+    more = any(found[0] not in harmless for found in signs.MORE_THAN_A_REASON.finditer(rest))
     return more or signs.ORDER.match(sentence) is not None
 
 
@@ -98,7 +103,7 @@ def _is_english(sentence: str) -> bool:
 @functools.lru_cache(maxsize=256)
 def _stems(text: str) -> frozenset[str]:
     """Cached, since every sentence of every run is compared with the same options."""
-    said = words(signs.FILLER.sub("", signs.ENGLISH.sub("", text)))
+    said = words(signs.FILLER.sub("", signs.ENGLISH.sub("", text.lower())))
     pairs = () if text.isascii() else (a + b for a, b in pairwise(said) if _TWO_UNSPACED.fullmatch(a + b))
     return frozenset([*pairs, *(word[:5].rstrip("es") for word in said if len(word) > 2)])
 
@@ -106,11 +111,11 @@ def _stems(text: str) -> frozenset[str]:
 def _speaks_of(sentence: str, chosen: str, others: Sequence[str]) -> bool:
     """Whether a clause has another option's words and does not dismiss it, or dismisses the chosen one."""
     own, theirs = _stems(chosen), [_stems(other) for other in others]
-    for clause in re.split(r", |: ", sentence):
+    for clause in _CLAUSE_BREAK.split(sentence):
         said = _stems(clause)
         if dismissal := signs.DISMISSES.search(clause):
             # "...fixes it without a test" dismisses only what follows.
-            if dismissal[0].lower() in ("without", "rather than"):
+            if dismissal[0] in ("without", "rather than"):
                 said = _stems(clause[: dismissal.start()])
             elif len(said & own.difference(*theirs)) >= 2:
                 return True

@@ -109,8 +109,10 @@ def _echo(text: str, start: int, option: str) -> tuple[int, int]:
     """How many of an option's first words the text repeats from `start`, and where they end."""
     count, end = 0, start
     for said, shown in zip(WORD.finditer(text, start), words(option), strict=False):
-        word, between = said[0].casefold(), set(text[end : said.start()])
-        if shown not in (word, _SECOND_PERSON.get(word)) or between & _STRIKES_OUT - set(option):
+        word = said[0].casefold()
+        if shown not in (word, _SECOND_PERSON.get(word)):
+            break
+        if any(mark not in option for mark in _STRIKES_OUT.intersection(text[end : said.start()])):
             break
         count, end = count + 1, said.end()
     return count, end

@@ -7,11 +7,13 @@ from importlib.machinery import ModuleSpec, PathFinder
 
 import pytest
 
+_NO_TESTS_INSIDE = ("skill_tdd.", "anthropic.", "openai.")
+
 
 class _PlainImports:
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, path) if name.startswith("skill_tdd.") else None
+        return PathFinder.find_spec(name, path) if name.startswith(_NO_TESTS_INSIDE) else None
 
 
 def use_installed_bytecode(config: pytest.Config) -> None:
@@ -26,6 +28,12 @@ def collect_garbage_rarely(config: pytest.Config) -> None:
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000, *thresholds[1:])
     config.add_cleanup(lambda: gc.set_threshold(*thresholds))
-    # Freezing spares the collections at exit. A process that runs pytest again gets the garbage back here.
-    gc.unfreeze()
-    config.add_cleanup(gc.freeze)
+    gc.unfreeze()  # A process that runs pytest again gets the last run's garbage back here.
+    config.pluginmanager.register(_FreezeAtExit(), "skill-tdd-freeze")
+
+
+class _FreezeAtExit:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_unconfigure(self) -> None:
+        """Spares the full collections that pytest and the interpreter make as they stop."""
+        gc.freeze()

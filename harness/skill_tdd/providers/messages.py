@@ -20,18 +20,17 @@ _BLOCK_FIELDS: dict[str, dict[str, type]] = {
 
 def check_message(message: object) -> None:
     """Raises ValueError unless the message has all that grading reads."""
-    match message:
-        case {"role": str(), "content": str()}:
-            return
-        case {"role": str(), "content": list(blocks)}:
-            for block in blocks:
-                if not isinstance(block, dict) or not isinstance(block.get("type"), str):
-                    raise ValueError("a block has no type")
-                fields = _BLOCK_FIELDS.get(block["type"], {})
-                if not all(isinstance(block.get(key), kind) for key, kind in fields.items()):
-                    raise ValueError(f"a malformed {block['type']} block")
-        case _:
-            raise ValueError("not a message")
+    if not isinstance(message, dict) or not isinstance(message.get("role"), str):
+        raise ValueError("not a message")
+    content = message.get("content")
+    if not isinstance(content, (str, list)):
+        raise ValueError("not a message")
+    for block in () if isinstance(content, str) else content:
+        if not isinstance(block, dict) or not isinstance(block.get("type"), str):
+            raise ValueError("a block has no type")
+        for key, kind in _BLOCK_FIELDS.get(block["type"], {}).items():
+            if not isinstance(block.get(key), kind):
+                raise ValueError(f"a malformed {block['type']} block")
 
 
 def with_no_empty_turn(messages: list[Json]) -> list[Json]:

@@ -1,5 +1,6 @@
 """Where cassettes lie below `recordings/<skill>/`."""
 
+import os
 import re
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def trial_name(stem: str, run: int) -> str:
 
 def recorded_runs(folder: Path, stem: str) -> list[int]:
     """The runs of one arm that have a file, current or not."""
-    names = (path.name for path in folder.iterdir()) if folder.is_dir() else ()
+    names = os.listdir(folder) if folder.is_dir() else ()  # noqa: PTH208  (a Path for each is slow)
     return sorted(
         int(found[2])
         for name in names

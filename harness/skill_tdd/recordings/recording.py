@@ -17,10 +17,11 @@ DIGEST_VERSION = 1
 TURN = "turn"
 SUBAGENT = "subagent"
 
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+
 
 def digest(value: object) -> str:
-    text = json.dumps(value, sort_keys=True, separators=(",", ":"))
-    return f"{DIGEST_VERSION}:{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+    return f"{DIGEST_VERSION}:{hashlib.sha256(_canonical(value).encode()).hexdigest()[:32]}"
 
 
 @dataclass(frozen=True)

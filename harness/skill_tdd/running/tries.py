@@ -36,7 +36,8 @@ class HistoryWriter:
         arm = trial.arm
         if not isinstance(arm, ScenarioArm):
             return
-        base = next((situation_key(each) for each in arm.skill.scenarios if each.name == arm.name), "")
+        own = (situation_key(each) for each in arm.skill.scenarios if each.name == arm.name)
+        base = "" if arm.variation is None else next(own, "")
         entry = Try(
             id=recording.id,
             agent=arm.agent_name,

@@ -94,9 +94,11 @@ class _Reader:
 
     def _add_call(self, block: Json, sent_in: object, agent: str, *, ran: bool) -> None:
         text = "" if ran else self.wording.not_run
-        step = Step("tool", len(self.stops) - 1, text, block["name"], block["input"], not ran)
-        batch = self.batches.setdefault(sent_in, len(self.batches) + 1)
-        self.steps.append(dataclasses.replace(step, batch=batch, ran=ran, agent=agent))
+        turn, batch = len(self.stops) - 1, self.batches.setdefault(sent_in, len(self.batches) + 1)
+        name, arguments = block["name"], block["input"]
+        self.steps.append(
+            Step("tool", turn, text, name, arguments, not ran, batch=batch, ran=ran, agent=agent)
+        )
 
     def _add_result(self, block: Json, agent: str) -> None:
         if (index := self.waiting.pop((agent, block["tool_use_id"]), None)) is not None:
@@ -110,7 +112,9 @@ def _answered(step: Step, result: Json) -> Step:
         "Exit code " not in text[:20] if step.tool == "Bash" else text.startswith("There is no tool named")
     )
     fields: Json = {"ran": "deeds" in result or not (failed and refused)} | step_fields(result)
-    return dataclasses.replace(step, text=text, failed=failed, **fields)
+    # Not `dataclasses.replace`, which costs twice as much, for every tool call of a replay.
+    fields |= {"batch": step.batch, "agent": step.agent}
+    return Step("tool", step.turn, text, step.tool, step.input, failed, **fields)
 
 
 def _as_past(step: Step) -> Step:
