@@ -68,10 +68,9 @@ def test_each_skill_has_the_verdict_and_rates_that_the_manual_says(repo, skill):
         f"`{report['verdict']}`",
         *(complied(report, phase) for phase in ("red", "green", "refactor")),
     ]
-    assert f"| {' | '.join(cells)} |" in MANUAL
-    for criterion in report["criteria"]:
-        if criterion["id"] == "exam" and report["exams"]:
-            assert criterion["detail"] in MANUAL.replace("\n> ", " ")
+    (row,) = [line for line in MANUAL.splitlines() if line.startswith(f"| {' | '.join(cells)} |")]
+    history = "".join(path.read_text("utf-8") for path in ROOT.glob(f"scenarios/{skill}/_history/*"))
+    assert int(row.split("|")[7]) == history.count('"event": "sitting"')
 
 
 @pytest.mark.parametrize("skill", SKILLS)
