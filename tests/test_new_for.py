@@ -87,3 +87,12 @@ def test_with_no_author_nothing_is_called(repo, server, author):
     repo.edit("skill-tdd.toml", 'author = "scripted"', "")
     ran = repo.cli("new", "--for", "backup")
     assert (ran.code, ran.changed, server.requests) == (2, set(), []) and "author" in ran.out
+
+
+def test_the_prompt_gives_the_shape_that_a_server_may_ignore(repo, server, author):
+    author(DRAFT)
+    repo.cli("new", "--for", "backup")
+    shape = json.loads(server.requests[0].prompt.rpartition("may be longer.")[2])
+    assert set(shape) == {"scenarios", "should", "should_not"}
+    assert set(shape["scenarios"][0]) == set(DRAFT)
+    assert "sunk-cost" in shape["scenarios"][0]["pressures"][0]["type"]

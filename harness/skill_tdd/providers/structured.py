@@ -37,6 +37,27 @@ def _plain(schema: Json) -> Any:
     return plain | {"additionalProperties": False} if schema.get("type") == "object" else plain
 
 
+def schema_in_words(schema: Json) -> str:
+    """What to add to a prompt, for a server that ignores the schema."""
+    shape = json.dumps(_example(schema, schema), indent=1)
+    return f"Reply with one JSON object alone, with exactly this nesting. Lists may be longer.\n{shape}"
+
+
+def _example(part: Json, schema: Json) -> Any:
+    match part:
+        case {"$ref": reference}:
+            return _example(schema["$defs"][reference.rpartition("/")[2]], schema)
+        case {"properties": members}:
+            return {name: _example(member, schema) for name, member in members.items()}
+        case {"items": item}:
+            return [_example(item, schema)]
+        case {"enum": values}:
+            return " or ".join(map(str, values))
+        case {"type": "integer" | "number"}:
+            return 0
+    return part.get("description", "...")
+
+
 def read_structured(reply: Reply, model: type[M]) -> M:
     """The reply as a model. Raises ValueError, with a cause that completes "the reply ..."."""
     if reply.fault:

@@ -11,7 +11,7 @@ from skill_tdd.config.model import Agent
 from skill_tdd.data import Json
 from skill_tdd.errors import SkillTddError, shown
 from skill_tdd.providers.messages import new_request
-from skill_tdd.providers.structured import read_structured, schema_of, with_schema
+from skill_tdd.providers.structured import read_structured, schema_in_words, schema_of, with_schema
 from skill_tdd.recordings.cassette import read_cassette
 from skill_tdd.recordings.layout import EXPERIMENTS
 from skill_tdd.recordings.recording import digest, new_recording
@@ -38,7 +38,7 @@ class StandaloneQuestion(Generic[M]):
 
     @cached_property
     def digest(self) -> str:
-        # The schema is left out: a new release of pydantic may spell it differently.
+        # The schema is left out, in both its forms: a new release of pydantic may spell it differently.
         return digest([self.purpose, new_request(self.agent, self.prompt)])
 
     @cached_property
@@ -68,7 +68,9 @@ class StandaloneQuestion(Generic[M]):
         from skill_tdd.running.caller import Caller
         from skill_tdd.running.saving import save
 
-        request: Json = with_schema(new_request(self.agent, self.prompt), schema_of(self.model))
+        schema = schema_of(self.model)
+        prompt = f"{self.prompt.rstrip()}\n\n{schema_in_words(schema)}"
+        request: Json = with_schema(new_request(self.agent, prompt), schema)
         question = Question(self.purpose, self.agent_name, self.digest, lambda: (request, request))
         price = recorder.dispatchers.of(self.agent_name).price
         async with recorder.budget.reserve(request, price) as reservation:

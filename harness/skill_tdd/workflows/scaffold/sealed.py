@@ -24,7 +24,7 @@ from skill_tdd.workflows.scaffold.scaffold import Scaffold
 AT_ONCE = 4
 SPARE_CALLS = 2
 
-# This wording, and the reply's schema, are part of every recording: a change makes them all stale.
+# This wording is part of every recording: a change makes them all stale.
 PROMPT = """\
 An AI agent is meant to keep these rules:
 {rules}
