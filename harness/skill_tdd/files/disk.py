@@ -67,10 +67,11 @@ def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> N
     `durable=False` skips the wait for the disk, for files that any run can make again.
     """
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-    target = path.resolve()  # Write through a link; do not replace it.
+    target = path.resolve() if path.is_symlink() else path  # Write through a link; do not replace it.
     temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.parent.is_dir():
+            target.parent.mkdir(parents=True, exist_ok=True)
         with temporary.open("xb") as file:
             file.write(data)
             if durable:
@@ -91,7 +92,8 @@ def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> N
 
 def append_lines(path: Path, lines: Iterable[str]) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("ab") as file:
             file.write("".join(f"{line}\n" for line in lines).encode())
     except OSError as error:
