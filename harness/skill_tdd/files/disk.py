@@ -61,17 +61,22 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     return unix_lines(decode(read_bytes(path, limit), path).text)
 
 
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():  # It nearly always exists, and asking is cheaper than a failed mkdir.
+        folder.mkdir(parents=True, exist_ok=True)
+
+
 def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> None:
     """Replace a file in one step, so that a crash or a full disk leaves the old one whole.
 
     `durable=False` skips the wait for the disk, for files that any run can make again.
     """
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-    target = path.resolve() if path.is_symlink() else path  # Write through a link; do not replace it.
+    # Write through a link; do not replace it. `Path.is_symlink` raises on a path that cannot be reached.
+    target = path.resolve() if os.path.islink(path) else path  # noqa: PTH114
     temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
     try:
-        if not target.parent.is_dir():
-            target.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(target.parent)
         with temporary.open("xb") as file:
             file.write(data)
             if durable:
@@ -92,8 +97,7 @@ def write_atomic(path: Path, content: str | bytes, *, durable: bool = True) -> N
 
 def append_lines(path: Path, lines: Iterable[str]) -> None:
     try:
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder(path.parent)
         with path.open("ab") as file:
             file.write("".join(f"{line}\n" for line in lines).encode())
     except OSError as error:
