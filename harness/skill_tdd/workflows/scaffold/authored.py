@@ -8,6 +8,7 @@ from skill_tdd.data import Json, RecordMode
 from skill_tdd.errors import InputError, SkillTddError, faults
 from skill_tdd.project import Skill
 from skill_tdd.scenarios.load import TRIGGERS
+from skill_tdd.scenarios.model import PRESSURE_TYPES
 from skill_tdd.scenarios.triggers import trigger_file
 from skill_tdd.text import as_line, slug, unused_name
 from skill_tdd.workflows.scaffold.scaffold import Scaffold, existing
@@ -44,7 +45,7 @@ for which it should not.
 
 
 class Pressure(BaseModel):
-    type: str = Field(description="time, sunk-cost, authority, economic, exhaustion, social or pragmatic")
+    type: str = Field(description=f"{', '.join(PRESSURE_TYPES[:-1])} or {PRESSURE_TYPES[-1]}")
     sentence: str
 
 
