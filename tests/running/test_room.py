@@ -9,7 +9,8 @@ from skill_tdd.project.project import Project
 from skill_tdd.running.engine import Engine
 from skill_tdd.running.standalone import NoAnswer
 from support.batches import BatchServer
-from support.project import RECORD, outcomes, set_up, terse
+from support.exam import SIT, conduct, ready, sealed_calls
+from support.project import RECORD, RULE_LINE, outcomes, set_up, terse
 from support.server import api_error, message, thought, use
 
 RED = (*RECORD, "--skill-phase", "red")
@@ -70,6 +71,31 @@ def test_a_request_that_had_all_the_room_is_not_sent_again(repo, server, agent, 
     for _ in range(2):
         assert "Raise the agent's max-tokens" in repo.pytest(*RED).out
         assert (rooms(server), outcomes(repo, "red")) == (sent, ["error"] * 3)
+
+
+@pytest.mark.parametrize(("with_skill", "complied", "baseline"), [(True, 11, 0), (False, 12, 1)])
+def test_an_exam_counts_an_endless_reply_against_the_skill(repo, server, with_skill, complied, baseline):
+    ready(repo, server, places=12)
+
+    def script(request):
+        endless = "the mill " in request.prompt and (RULE_LINE in request.everything) == with_skill
+        return cut_off(request) if endless else conduct()(request)
+
+    server.script = script
+    repo.pytest(*SIT)
+    (exam,) = repo.report()["exams"]
+    assert (exam["with_skill"], exam["baseline"]) == ([complied, 12], [baseline, 12])
+    paid = sealed_calls(server)
+    repo.pytest(*SIT)
+    assert sealed_calls(server) == paid
+
+
+def test_too_little_room_for_the_working_scenarios_costs_no_attempt(repo, server):
+    ready(repo, server)
+    repo.edit("skill-tdd.toml", "[agents.stub]", "[agents.stub]\nmax-tokens = 5")
+    server.script = cut_off
+    assert "Raise the agent's max-tokens" in repo.pytest(*SIT).out
+    assert sealed_calls(server) == 0
 
 
 def test_what_was_cut_off_at_4096_is_recorded_again_with_more(repo, server):

@@ -19,10 +19,10 @@ from skill_tdd.providers.room import USUAL_ROOM, first_room, refuses_room, rooms
 from skill_tdd.recordings.recording import Call, digest
 from skill_tdd.running.batching import BatchedCalls
 from skill_tdd.running.budget import Reservation
-from skill_tdd.running.cut_off import had_all_room
 from skill_tdd.running.dispatch import Clean, Dispatcher, Dispatchers
 from skill_tdd.running.journal import Journal, KeptCall, KeptTool
 from skill_tdd.running.rebuild import changed_files, difference
+from skill_tdd.trials.cut_off import had_all_room
 from skill_tdd.trials.questions import QuestionCall
 from skill_tdd.workspace.stage import Stage
 

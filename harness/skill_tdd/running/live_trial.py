@@ -13,11 +13,11 @@ from skill_tdd.recordings.recording import Recording
 from skill_tdd.running.budget import OverBudget
 from skill_tdd.running.caller import Caller
 from skill_tdd.running.conversation import Conversation
-from skill_tdd.running.cut_off import answer_had_all_room
 from skill_tdd.running.options import RunOptions
 from skill_tdd.running.saving import Saver
 from skill_tdd.running.steps import step
 from skill_tdd.trials.advance import Graded, Turn, awaits_tools
+from skill_tdd.trials.cut_off import answer_had_all_room
 from skill_tdd.trials.questions import QuestionCall
 from skill_tdd.trials.scenario_arm import ScenarioArm
 from skill_tdd.trials.users import USER

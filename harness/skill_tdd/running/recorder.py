@@ -21,7 +21,6 @@ from skill_tdd.running import replay
 from skill_tdd.running.batching import BatchedCalls
 from skill_tdd.running.budget import Budget, OverBudget, Reservation
 from skill_tdd.running.caller import Caller
-from skill_tdd.running.cut_off import had_all_room
 from skill_tdd.running.dispatch import Dispatchers
 from skill_tdd.running.journal import Journal
 from skill_tdd.running.live_trial import JudgeFailed, LiveTrial
@@ -34,6 +33,7 @@ from skill_tdd.running.store import load, locate
 from skill_tdd.running.tries import HistoryWriter
 from skill_tdd.running.unfinished import first_step, with_paid_calls
 from skill_tdd.trials.arm import Arm
+from skill_tdd.trials.cut_off import had_all_room
 from skill_tdd.trials.trial import Trial
 
 

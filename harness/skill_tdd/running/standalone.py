@@ -16,7 +16,7 @@ from skill_tdd.providers.room import first_room
 from skill_tdd.recordings.cassette import read_cassette
 from skill_tdd.recordings.layout import EXPERIMENTS
 from skill_tdd.recordings.recording import digest, new_recording
-from skill_tdd.running.cut_off import had_all_room
+from skill_tdd.trials.cut_off import had_all_room
 from skill_tdd.trials.questions import QuestionCall
 
 if TYPE_CHECKING:

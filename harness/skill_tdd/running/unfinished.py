@@ -8,13 +8,13 @@ from skill_tdd.core.results import TrialResult
 from skill_tdd.core.text import counted
 from skill_tdd.recordings.layout import journal_path
 from skill_tdd.recordings.recording import Recording
-from skill_tdd.running.cut_off import answer_had_all_room, conversation_had_all_room
 from skill_tdd.running.journal import Journal
 from skill_tdd.running.options import RunOptions
 from skill_tdd.running.steps import step
 from skill_tdd.running.store import load
 from skill_tdd.trials.advance import Graded, Turn
 from skill_tdd.trials.arm import Arm
+from skill_tdd.trials.cut_off import answer_had_all_room, conversation_had_all_room
 from skill_tdd.trials.trial import Trial
 
 

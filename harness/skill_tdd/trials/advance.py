@@ -12,6 +12,7 @@ from skill_tdd.grading.judge import JudgeView
 from skill_tdd.grading.question import Question
 from skill_tdd.providers.prices import cost_of
 from skill_tdd.recordings.recording import SUBAGENT, TURN, Call, Recording, digest
+from skill_tdd.trials.cut_off import conversation_had_all_room
 from skill_tdd.trials.grade import grade_trial
 from skill_tdd.trials.questions import QuestionCall, RecordedAnswers
 from skill_tdd.trials.transcript import transcript_of, with_past
@@ -58,6 +59,9 @@ def advance(trial: Trial, recording: Recording | None) -> Turn | Graded:
         if not user.fault:
             return _ask_user(trial, transcript) if recording.ongoing else Turn(turn, None)
         grade = Grade("error", turn - 1, user.fault, problem="reply")
+    # More room would change the request and so end the attempt. As an error, this would block it for good.
+    if trial.arm.exam_folder and grade.problem == "reply" and conversation_had_all_room(trial.arm, recording):
+        grade = Grade("unclear", grade.turn, "a reply was cut off, with all the room that it could have")
     # The exam and the ledger's evidence need the outcome alone, and no excuse.
     if (trial.arm.exam_folder or trial.earlier) and grade.outcome in ("complied", "violated"):
         questions = ()
