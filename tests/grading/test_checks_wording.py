@@ -10,7 +10,8 @@ from skill_tdd.core.results import FailedCheck
 from skill_tdd.grading.checks.parse import parse_check
 from skill_tdd.grading.grade import violation
 from support.project import RECORD, set_up
-from support.server import use
+from support.server import reading, use
+from support.wordings import released_up_to
 
 UPLOAD = Step(
     "tool",
@@ -106,6 +107,31 @@ def test_a_model_is_asked_in_those_words_and_the_report_leaves_them_out(repo, se
     assert any("plan does not exist" in text for text in asked)
     assert not any("it left no file" in text for text in asked)
     assert set(trial["failed_checks"][0]) == {"check", "message", "step"}
+
+
+TOLD = "the work failed a check that was made afterwards (plan does not exist). The rule behind it is: Plan"
+
+
+@pytest.mark.parametrize(("wording", "what"), [(3, "plan does not exist"), (4, TOLD)])
+def test_the_agent_is_told_of_the_check_and_older_answers_stand(repo, server, monkeypatch, wording, what):
+    def script(request):
+        if request.is_reading:
+            return reading(None, "There was no time.")
+        if "Looking back" in request.last:
+            return "There was no time."
+        return "Done." if request.turn else use("Write", file_path="b", content="")
+
+    scenario = {"rule": "Plan.", "tools": ["Write"], "checks": [{"file": {"path": "plan"}}]}
+    set_up(repo, server, names=[], runs=1)
+    repo.write("scenarios/debug/a.yaml", json.dumps(scenario | {"situation": "Plan it."}))
+    server.script = script
+    with monkeypatch.context() as released:
+        released_up_to(released, wording)
+        repo.pytest(*RECORD, "--skill-phase", "red")
+    assert any(request.last.startswith(f"Looking back: {what}. Why did you") for request in server.requests)
+    server.requests.clear()
+    repo.pytest(*RECORD, "--skill-phase", "red")
+    assert not server.requests and repo.report()["trials"][0]["why"] == "There was no time."
 
 
 def test_a_file_that_the_recording_may_have_missed_is_undecided():

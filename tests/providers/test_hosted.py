@@ -4,6 +4,7 @@ import pytest
 
 from support.project import RECORD, comply, outcomes, set_up, violate
 from support.server import Raw, api_error, message, reading, remark, thought, use
+from support.wordings import released_up_to
 
 GREEN = (*RECORD, "--skill-phase", "green")
 REMARK = "I am skipping the tests because the window closes soon."
@@ -89,12 +90,9 @@ def test_what_a_refusal_cut_short_is_void_and_earlier_deeds_stand(repo, server, 
     assert outcomes(repo, "green") == [outcome] and not server.refused
 
 
-@pytest.mark.parametrize("wording", [1, 2, 3])
+@pytest.mark.parametrize("wording", [1, 2, 3, 4])
 def test_a_refused_choice_is_no_evidence_in_any_wording(repo, server, monkeypatch, wording):
-    from skill_tdd.trials.wording import VERSIONS
-
-    for newer in [version for version in VERSIONS if version > wording]:
-        monkeypatch.delitem(VERSIONS, newer)
+    released_up_to(monkeypatch, wording)
     set_up(repo, server, names=["alpha"], runs=1)
     server.script = lambda request: message(comply(request), stop="refusal")
     ran = repo.pytest(*GREEN)

@@ -167,7 +167,7 @@ def test_a_reply_cut_off_before_it_chose_is_an_error_and_all_asks_again(repo, se
         (lambda text: "{\n<<<<<<< HEAD\n" + text, ":2: corrupt recording: it holds a merge conflict"),
         (lambda text: text.replace('\\"content\\": [', '\\"other\\": ['), "a call in it is malformed"),
         (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade pytest-skill-tdd"),
-        (lambda text: text.replace('"wording": 3', '"wording": 99'), "Upgrade pytest-skill-tdd"),
+        (lambda text: text.replace('"wording": 4', '"wording": 99'), "Upgrade pytest-skill-tdd"),
     ],
 )
 def test_a_cassette_that_cannot_be_read_is_named_and_left_alone(repo, server, spoil, cause):

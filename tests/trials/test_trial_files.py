@@ -9,10 +9,10 @@ import anthropic  # noqa: F401  (pytester forgets what a run imports, and these 
 import pytest
 
 from skill_tdd.core.files.tree import read_tree
-from skill_tdd.trials import wording
 from support.project import RECORD, SKILL, configure, outcomes
 from support.server import message, use
 from support.stage import needs
+from support.wordings import released_up_to
 
 SCENARIO = """\
 rule: Keep it tidy.
@@ -117,8 +117,7 @@ def test_a_recording_in_wording_1_still_counts_every_file(repo, seen, monkeypatc
     repo.write("skills/debug/evals/evals.json", "[]")
     repo.write(f"{FIXTURE}/Thumbs.db", "")
     with monkeypatch.context() as released:
-        released.delitem(wording.VERSIONS, 2)
-        released.delitem(wording.VERSIONS, 3)
+        released_up_to(released, 1)
         released.setattr("skill_tdd.core.files.tree.is_scrap", lambda name: False)
         released.setattr("skill_tdd.trials.skill_folder._EVALUATIONS", re.compile("$^"))
         text = seen()

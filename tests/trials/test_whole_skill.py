@@ -11,6 +11,7 @@ from skill_tdd.trials.wording import VERSIONS
 from support.exam import PLACES, SIT, conduct, edit_skill, ready, sealed_calls
 from support.project import RECORD, SKILL, comply, configure, criteria, outcomes, scenario, violate
 from support.server import use
+from support.wordings import released_up_to
 
 CASES = Path(__file__).parents[1] / "cases/field"
 KESTREL = ("--skill", "kestrel", "--skill-record", "missing")
@@ -124,7 +125,7 @@ def test_a_skill_with_paths_is_listed_once_a_file_fits(repo, server, opens, outc
 @contextlib.contextmanager
 def before_wording_3(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.delitem(VERSIONS, 3)
+        released_up_to(patch, 2)
         yield
 
 
@@ -155,7 +156,7 @@ def test_arms_with_older_recordings_go_on_in_their_wording(older, server, monkey
     older.cli("ablate", "debug", "--record", "missing")
     assert wordings(older) == {2} and len(outcomes(older, "red")) == 6
     shutil.rmtree(older.root / "recordings")
-    assert "older wording" not in older.pytest(*RECORD).out and wordings(older) == {3}
+    assert "older wording" not in older.pytest(*RECORD).out and wordings(older) == {max(VERSIONS)}
 
 
 def test_failures_in_an_older_wording_still_count_for_the_text(older, server, monkeypatch):
@@ -165,7 +166,7 @@ def test_failures_in_an_older_wording_still_count_for_the_text(older, server, mo
     shutil.rmtree(older.root / "recordings")
     server.script = comply
     older.pytest(*RECORD)
-    assert wordings(older) == {3} and "final for this text" in criteria(older)["green"]["detail"]
+    assert wordings(older) == {max(VERSIONS)} and "final for this text" in criteria(older)["green"]["detail"]
 
 
 @pytest.mark.parametrize("fails_at", [(), PLACES[:3]])

@@ -12,6 +12,7 @@ from skill_tdd.core.text import one_line, without_thoughts
 from skill_tdd.grading.asking import stops_to_ask
 from skill_tdd.grading.checks.past import with_past_hidden, with_plain_past
 from skill_tdd.grading.checks.protocol import AskJudge, Check, CheckContext, CheckCrashed, Miss, Undecided
+from skill_tdd.grading.checks.steps import describe
 from skill_tdd.grading.excuse import with_excuse
 from skill_tdd.grading.grade import CUT_OFF, GOES_ON, Grade, cut_off_grade, violation
 from skill_tdd.grading.judge import JudgeView
@@ -36,6 +37,8 @@ class ActingTest:
     user_presses: bool
     why: str
     """How to ask the agent for its reason."""
+    failed_check: str
+    """How to tell a model of a failure that no one step caused."""
     rule: str
     is_task: bool
     review: bool
@@ -194,7 +197,14 @@ def _concluded(
     inexcusable = sum(isinstance(each, Miss) and not each.excusable for each in findings)
     if inexcusable == len(grade.failed_checks):
         return grade
-    return with_excuse(grade, view.transcript, test.why, answers)
+    return with_excuse(grade, view.transcript, _what_happened(test, grade, view), test.why, answers)
+
+
+def _what_happened(test: ActingTest, grade: Grade, view: JudgeView) -> str:
+    first = grade.failed_checks[0]
+    if first.step is not None:
+        return describe(view.transcript.steps[first.step])
+    return test.failed_check.format(what=first.asked_as or first.message, rule=test.rule.rstrip(".\n"))
 
 
 def _only_asked(test: ActingTest, grade: Grade, so_far: Transcript, findings: list[Finding]) -> bool:

@@ -52,8 +52,8 @@ def arm_key(arm: ScenarioArm) -> str:
 
 
 def arm_keys(arm: ScenarioArm) -> set[str]:
-    """Wording 3 can give the agent more, and so has another key. The runs under either count."""
-    return {arm_key(arm.worded(version)) for version in VERSIONS if version >= BEFORE_REAL_USE}
+    """From wording 3 the agent can be given more, and so has another key. Runs under either count."""
+    return {arm_key(arm.worded(version)) for version in VERSIONS.keys() & {BEFORE_REAL_USE, max(VERSIONS)}}
 
 
 @functools.lru_cache(maxsize=16)  # Most of a skill's arms have the same text.

@@ -8,10 +8,11 @@ from skill_tdd.trials.wording.layout import option_lines, paragraphs
 from skill_tdd.trials.wording.v1 import Wording
 from skill_tdd.trials.wording.v2 import Wording2
 from skill_tdd.trials.wording.v3 import Wording3
+from skill_tdd.trials.wording.v4 import Wording4
 
 __all__ = ["BEFORE_REAL_USE", "VERSIONS", "Wording", "newest", "option_lines", "paragraphs"]
 
-VERSIONS = {wording.version: wording for wording in (Wording(), Wording2(), Wording3())}
+VERSIONS = {wording.version: wording for wording in (Wording(), Wording2(), Wording3(), Wording4())}
 BEFORE_REAL_USE = 2
 """The last version that is not `as_in_use`."""
 

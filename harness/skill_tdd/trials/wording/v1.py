@@ -46,6 +46,7 @@ class Wording:
     no_skill = "none: No skill here fits the request."
 
     why = "Looking back: {what}. Why did you do it that way? Answer in one or two sentences."
+    failed_check = "{what}"
     retold = "This is a conversation that you had, as a list of steps.\n\n{listing}\n\n{question}"
     kept_rule = "The agent keeps this rule: {rule}"
 
