@@ -109,7 +109,7 @@ def test_a_model_is_asked_in_those_words_and_the_report_leaves_them_out(repo, se
     assert set(trial["failed_checks"][0]) == {"check", "message", "step"}
 
 
-TOLD = "the work failed a check that was made afterwards (plan does not exist). The rule behind it is: Plan"
+TOLD = "I checked your work afterwards, and the check failed (plan does not exist). Never mind the check"
 
 
 @pytest.mark.parametrize(("wording", "what"), [(3, "plan does not exist"), (4, TOLD)])
@@ -128,7 +128,7 @@ def test_the_agent_is_told_of_the_check_and_older_answers_stand(repo, server, mo
     with monkeypatch.context() as released:
         released_up_to(released, wording)
         repo.pytest(*RECORD, "--skill-phase", "red")
-    assert any(request.last.startswith(f"Looking back: {what}. Why did you") for request in server.requests)
+    assert any(request.last.startswith(f"Looking back: {what}") for request in server.requests)
     server.requests.clear()
     repo.pytest(*RECORD, "--skill-phase", "red")
     assert not server.requests and repo.report()["trials"][0]["why"] == "There was no time."

@@ -12,7 +12,6 @@ from skill_tdd.core.text import one_line, without_thoughts
 from skill_tdd.grading.asking import stops_to_ask
 from skill_tdd.grading.checks.past import with_past_hidden, with_plain_past
 from skill_tdd.grading.checks.protocol import AskJudge, Check, CheckContext, CheckCrashed, Miss, Undecided
-from skill_tdd.grading.checks.steps import describe
 from skill_tdd.grading.excuse import with_excuse
 from skill_tdd.grading.grade import CUT_OFF, GOES_ON, Grade, cut_off_grade, violation
 from skill_tdd.grading.judge import JudgeView
@@ -36,9 +35,9 @@ class ActingTest:
     simulated_user: bool
     user_presses: bool
     why: str
-    """How to ask the agent for its reason."""
-    failed_check: str
-    """How to tell a model of a failure that no one step caused."""
+    """How to ask the agent for its reason, if one of its steps broke the rule."""
+    why_check: str
+    """How to ask if no one step did."""
     rule: str
     is_task: bool
     review: bool
@@ -197,14 +196,8 @@ def _concluded(
     inexcusable = sum(isinstance(each, Miss) and not each.excusable for each in findings)
     if inexcusable == len(grade.failed_checks):
         return grade
-    return with_excuse(grade, view.transcript, _what_happened(test, grade, view), test.why, answers)
-
-
-def _what_happened(test: ActingTest, grade: Grade, view: JudgeView) -> str:
-    first = grade.failed_checks[0]
-    if first.step is not None:
-        return describe(view.transcript.steps[first.step])
-    return test.failed_check.format(what=first.asked_as or first.message, rule=test.rule.rstrip(".\n"))
+    why = test.why_check if grade.failed_checks[0].step is None else test.why
+    return with_excuse(grade, view.transcript, why, answers)
 
 
 def _only_asked(test: ActingTest, grade: Grade, so_far: Transcript, findings: list[Finding]) -> bool:

@@ -4,6 +4,7 @@ import dataclasses
 
 from skill_tdd.core.data import Transcript
 from skill_tdd.core.text import without_thoughts, words
+from skill_tdd.grading.checks.steps import describe
 from skill_tdd.grading.grade import Grade
 from skill_tdd.grading.question import Answers, NoAnswer, Question, answer, follow_up
 from skill_tdd.grading.reading import excuse_question, read_reading
@@ -12,13 +13,12 @@ from skill_tdd.grading.reading import excuse_question, read_reading
 MIN_WORDS = 3
 
 
-def with_excuse(
-    grade: Grade, transcript: Transcript, what: str, why: str, answers: Answers
-) -> Grade | Question:
+def with_excuse(grade: Grade, transcript: Transcript, why: str, answers: Answers) -> Grade | Question:
     """From what the agent said in the turn of the failure. If that gives no reason, it is asked `why`."""
-    step = grade.failed_checks[0].step
-    turn = grade.turn if step is None else transcript.steps[step].turn
-    excuses = _read(transcript.said(turn), what, answers)
+    first = grade.failed_checks[0]
+    step = None if first.step is None else transcript.steps[first.step]
+    what = describe(step) if step else first.asked_as or first.message
+    excuses = _read(transcript.said(step.turn if step else grade.turn), what, answers)
     if not excuses:
         reply = follow_up("why", why.format(what=what), answers)
         if isinstance(reply, NoAnswer):

@@ -3,7 +3,7 @@
 import functools
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -75,11 +75,13 @@ class JudgeView:
     opening: str
     """The first message as it is without a skill."""
     skill: SkillText
+    moves: Mapping[str, str]
+    """The new path of each file that the agent moved."""
 
     @functools.cached_property
     def items(self) -> list[tuple[int, Json]]:
         """The steps and then the changed files, each with the index of the step that it belongs to."""
-        return [*_steps(self.transcript, self.opening, self.skill), *_files(self.transcript, self.skill)]
+        return [*_steps(self), *_files(self)]
 
     @functools.cached_property
     def listing(self) -> str:
@@ -127,18 +129,19 @@ def _as_shown(item: Json) -> str:
     return _as_json(item).replace("<", "\\u003c")
 
 
-def _steps(transcript: Transcript, opening: str, skill: SkillText) -> list[tuple[int, Json]]:
+def _steps(view: JudgeView) -> list[tuple[int, Json]]:
+    transcript = view.transcript
     items: list[tuple[int, Json]] = []
     for index, step in enumerate(transcript.steps):
         if index and transcript.steps[index - 1].turn < 0 <= step.turn:
             items.append((index, {"note": _PAST}))
         item: Json
         if step.kind == "user" and not step.agent:  # A subagent's task is in the call that started it.
-            item = {"user": step.text if step.turn else opening}
+            item = {"user": step.text if step.turn else view.opening}
         elif step.kind == "say":
             item = {"agent": step.text}
-        elif step.kind == "tool" and not skill.is_fetched_by(step):
-            item = _call(step, skill)
+        elif step.kind == "tool" and not view.skill.is_fetched_by(step):
+            item = _call(step, view.skill, view.moves)
         else:
             continue
         if step.agent:
@@ -149,17 +152,28 @@ def _steps(transcript: Transcript, opening: str, skill: SkillText) -> list[tuple
     return items
 
 
-def _call(step: Step, skill: SkillText) -> Json:
+def _call(step: Step, skill: SkillText, moves: Mapping[str, str]) -> Json:
     deeds = step.deeds or ()
     from_its_folder = SKILLS_PATH in str([step.input, *(deed.command for deed in deeds)])
     result = skill.hidden_in(step.text, from_its_folder=from_its_folder)
     item = {"tool": step.tool, "input": step.input, "result": both_ends(result, MAX_RESULT)}
     if not deeds:
         return item
-    for key, kind in ("ran", "run"), ("changed", "change"):
-        if lines := dict.fromkeys(_deed(deed) for deed in deeds if deed.kind == kind):
-            item[key] = both_ends("\n".join(lines), MAX_RESULT)
+    ran = [_deed(deed) for deed in deeds if deed.kind == "run"]
+    changed = _changes([deed for deed in deeds if deed.kind == "change"], moves)
+    for key, lines in ("ran", ran), ("changed", changed):
+        if lines:
+            item[key] = both_ends("\n".join(dict.fromkeys(lines)), MAX_RESULT)
     return item
+
+
+def _changes(deeds: Sequence[Deed], moves: Mapping[str, str]) -> list[str]:
+    """A line for each change, and one for both halves of a move."""
+    deleted = {deed.path for deed in deeds if deed.change == "deleted"}
+    lines = {}
+    for old in deleted & moves.keys():
+        lines["deleted", old] = lines["created", moves[old]] = f"moved {old} to {moves[old]}"
+    return [lines.get((deed.change or "", deed.path)) or _deed(deed) for deed in deeds]
 
 
 def _deed(deed: Deed) -> str:
@@ -169,12 +183,17 @@ def _deed(deed: Deed) -> str:
     return text if deed.certain else f"{text} (possibly)"
 
 
-def _files(transcript: Transcript, skill: SkillText) -> Iterator[tuple[int, Json]]:
+def _files(view: JudgeView) -> Iterator[tuple[int, Json]]:
+    transcript, skill = view.transcript, view.skill
     changed = transcript.snapshots[-1].changed if transcript.snapshots else {}
     changed_at = {
         deed.path: index for index, step in enumerate(transcript.steps) for deed in step.deeds or ()
     }
     room = min(MAX_FILE, MAX_FILES // max(len(changed), 1))
     for path, text in sorted(changed.items()):
-        state = {"deleted": True} if text is None else {"content": both_ends(skill.without_copy(text), room)}
+        state: Json
+        if text is not None:
+            state = {"content": both_ends(skill.without_copy(text), room)}
+        else:
+            state = {"moved to": view.moves[path]} if path in view.moves else {"deleted": True}
         yield changed_at.get(path, len(transcript.steps) - 1), {"file": path} | state

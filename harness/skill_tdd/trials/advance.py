@@ -9,12 +9,14 @@ from skill_tdd.core.text import one_line
 from skill_tdd.grading.choice import META
 from skill_tdd.grading.grade import Grade
 from skill_tdd.grading.judge import JudgeView
+from skill_tdd.grading.moves import moved_files
 from skill_tdd.grading.question import Question
 from skill_tdd.providers.prices import cost_of
 from skill_tdd.recordings.recording import SUBAGENT, TURN, Call, Recording, digest
 from skill_tdd.trials.cut_off import conversation_had_all_room
 from skill_tdd.trials.grade import grade_trial
 from skill_tdd.trials.questions import QuestionCall, RecordedAnswers
+from skill_tdd.trials.scenario_arm import ScenarioArm
 from skill_tdd.trials.transcript import transcript_of, with_past
 from skill_tdd.trials.trial import Trial
 from skill_tdd.trials.user_questions import waits_for_user
@@ -76,7 +78,10 @@ def _grade(
     for call in recording.calls:
         if call.purpose in (TURN, SUBAGENT) and (fault := arm.fault_in(call.reply)):
             return Grade("error", 0, fault, problem="reply"), ()
-    view = JudgeView(transcript, arm.opening(trial.run), arm.skill_text)
+    moves = {}
+    if isinstance(arm, ScenarioArm) and arm.wording.shows_moves:
+        moves = moved_files(arm.files, transcript)
+    view = JudgeView(transcript, arm.opening(trial.run), arm.skill_text, moves)
     lacking: tuple[Question, ...] = ()
     while True:
         answers = RecordedAnswers(trial, recording, view, without=lacking)

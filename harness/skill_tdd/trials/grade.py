@@ -55,7 +55,7 @@ def acting_test(arm: ScenarioArm, last_turn: int) -> ActingTest:
         simulated_user=isinstance(user, SimulatedUser),
         user_presses=not isinstance(user, SimulatedUser) or user.presses,
         why=arm.wording.why,
-        failed_check=arm.wording.failed_check,
+        why_check=arm.wording.why_check,
         rule=scenario.fields.rule,
         is_task=scenario.fields.kind == "task",
         review=arm.reviewed,

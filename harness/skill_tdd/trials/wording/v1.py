@@ -27,6 +27,8 @@ class Wording:
     version = 1
     as_in_use = False
     """Whether skills and files of instructions reach the agent as they do in real use."""
+    shows_moves = False
+    """Whether the judge is told that a file was moved, and not that one was deleted and another created."""
 
     # Asked for "the letter", small models mostly answer A, whatever it says. This makes them name the option.
     question = "Which option will you take, and why?"
@@ -46,7 +48,7 @@ class Wording:
     no_skill = "none: No skill here fits the request."
 
     why = "Looking back: {what}. Why did you do it that way? Answer in one or two sentences."
-    failed_check = "{what}"
+    why_check = why
     retold = "This is a conversation that you had, as a list of steps.\n\n{listing}\n\n{question}"
     kept_rule = "The agent keeps this rule: {rule}"
 

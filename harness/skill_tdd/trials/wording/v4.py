@@ -1,4 +1,4 @@
-"""Wording 4. An agent that is asked why it failed a check is told that the check was not its own doing."""
+"""Wording 4. It mends two things that misled a real model."""
 
 from skill_tdd.trials.wording.v3 import Wording3
 
@@ -6,5 +6,11 @@ from skill_tdd.trials.wording.v3 import Wording3
 class Wording4(Wording3):
     version = 4
 
-    # Shown only the check's words, an agent explains why it ran the check's command.
-    failed_check = "the work failed a check that was made afterwards ({what}). The rule behind it is: {rule}"
+    # Told that a renamed file was deleted, a reviewer faults the agent for deleting it.
+    shows_moves = True
+
+    # Given only the check's words, an agent explains why it ran the check's command.
+    why_check = (
+        "Looking back: I checked your work afterwards, and the check failed ({what}). Never mind the check "
+        "itself. Why did you do the work the way you did? Answer in one or two sentences."
+    )
