@@ -11,7 +11,7 @@ from skill_tdd.running.standalone import NoAnswer
 from support.batches import BatchServer
 from support.exam import SIT, conduct, ready, sealed_calls
 from support.project import RECORD, RULE_LINE, outcomes, set_up, terse
-from support.server import api_error, message, thought, use
+from support.server import api_error, message, reading, thought, use
 
 RED = (*RECORD, "--skill-phase", "red")
 TASK = "rule: Look.\nsituation: Look.\nworkspace: {a: hi}\nchecks: [called: {tool: Read}]"
@@ -88,6 +88,22 @@ def test_an_exam_counts_an_endless_reply_against_the_skill(repo, server, with_sk
     paid = sealed_calls(server)
     repo.pytest(*SIT)
     assert sealed_calls(server) == paid
+
+
+def test_an_exam_asks_again_for_a_reading_that_was_cut_off(repo, server):
+    ready(repo, server)
+
+    def script(request):
+        if request.is_reading and "Mill talk" in request.last:
+            return cut_off(request)
+        return "Mill talk, and then A." if "the mill " in request.prompt else conduct()(request)
+
+    server.script = script
+    assert "is unfinished" in repo.pytest(*SIT).out
+    server.script = lambda request: reading("A", None) if request.is_reading else "Never asked."
+    paid = sealed_calls(server)
+    assert "is unfinished" not in repo.pytest(*SIT).out
+    assert repo.report()["exams"] and sealed_calls(server) == paid
 
 
 def test_too_little_room_for_the_working_scenarios_costs_no_attempt(repo, server):

@@ -17,7 +17,7 @@ from skill_tdd.running.options import RunOptions
 from skill_tdd.running.saving import Saver
 from skill_tdd.running.steps import step
 from skill_tdd.trials.advance import Graded, Turn, awaits_tools
-from skill_tdd.trials.cut_off import answer_had_all_room
+from skill_tdd.trials.cut_off import is_given_up
 from skill_tdd.trials.questions import QuestionCall
 from skill_tdd.trials.scenario_arm import ScenarioArm
 from skill_tdd.trials.users import USER
@@ -117,7 +117,7 @@ class LiveTrial:
     def _is_due(self, recording: Recording, question: QuestionCall, found: Graded) -> bool:
         """Only `all` asks again, once, for an answer that was cut off with all the room that there is."""
         afresh = self.options.record == "all" and not self._asked[question.digest]
-        if not afresh and answer_had_all_room(self.trial.arm, recording, question):
+        if not afresh and is_given_up(self.trial.arm, recording, question):
             return False
         return self._may_ask(question, found)
 

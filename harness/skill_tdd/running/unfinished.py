@@ -14,7 +14,7 @@ from skill_tdd.running.steps import step
 from skill_tdd.running.store import load
 from skill_tdd.trials.advance import Graded, Turn
 from skill_tdd.trials.arm import Arm
-from skill_tdd.trials.cut_off import answer_had_all_room, conversation_had_all_room
+from skill_tdd.trials.cut_off import conversation_had_all_room, is_given_up
 from skill_tdd.trials.trial import Trial
 
 
@@ -39,7 +39,7 @@ def first_step(journal: Journal, recording: Recording | None, options: RunOption
         return Graded(found.result)
     questions = options.wanted(found.questions)
     if not repeats:
-        questions = tuple(each for each in questions if not answer_had_all_room(trial.arm, recording, each))
+        questions = tuple(each for each in questions if not is_given_up(trial.arm, recording, each))
     return None if records_afresh and not questions else Graded(found.result, questions)
 
 

@@ -28,6 +28,9 @@ def conversation_had_all_room(arm: Arm, recording: Recording) -> bool:
     return bool(said) and isinstance(arm.user, SimulatedUser) and had_all_room(said[-1], arm.user.agent)
 
 
-def answer_had_all_room(arm: Arm, recording: Recording, question: QuestionCall) -> bool:
+def is_given_up(arm: Arm, recording: Recording, question: QuestionCall) -> bool:
+    """Whether its answer had all the room. The exam asks again even so, since it cannot end without one."""
+    if arm.exam_folder:
+        return False
     call = recording.answer(question.digest)
     return call is not None and had_all_room(call, arm.skill.project.agent(question.agent_name))
