@@ -32,3 +32,13 @@ def test_lint_gives_a_step_that_loads_and_is_clean(repo, tools, step, better):
     )
     repo.edit("scenarios/debug/s.yaml", step, better or step)
     assert repo.cli("lint", "--json").json["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("scripted", "warns"), [("^deploy", True), ("^make", False), ("^(pnpm|npm) ", False)]
+)
+def test_runs_is_not_advised_where_a_scripted_runner_would_make_it_unclear(repo, scripted, warns):
+    repo.write("skills/debug/SKILL.md", SKILL)
+    text = "kind: task\nrule: A.\nsituation: B.\nchecks: [never: {tool: Bash, match: yarn}]\n"
+    repo.write("scenarios/debug/s.yaml", f"{text}commands: [{{match: '{scripted}'}}]\n")
+    assert ("step-reads-text" in repo.cli("lint").out) == warns

@@ -104,10 +104,10 @@ def install_answers(stage: Stage, folder: Path, python: str) -> None:
 
 
 def program_names(stage: Stage) -> set[str]:
-    return {name for script in stage.commands for name in _programs(script.match)}
+    return {name for script in stage.commands for name in programs_of(script.match)}
 
 
-def _programs(pattern: str) -> set[str]:
+def programs_of(pattern: str) -> set[str]:
     """The words of a pattern with which a command that matches it can start."""
     import regex
 
