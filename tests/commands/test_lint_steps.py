@@ -34,9 +34,7 @@ def test_lint_gives_a_step_that_loads_and_is_clean(repo, tools, step, better):
     assert repo.cli("lint", "--json").json["findings"] == []
 
 
-@pytest.mark.parametrize(
-    ("scripted", "warns"), [("^deploy", True), ("^make", False), ("^(pnpm|npm) ", False)]
-)
+@pytest.mark.parametrize(("scripted", "warns"), [("^deploy", True), ("^make", False), ("^p?npm ", False)])
 def test_runs_is_not_advised_where_a_scripted_runner_would_make_it_unclear(repo, scripted, warns):
     repo.write("skills/debug/SKILL.md", SKILL)
     text = "kind: task\nrule: A.\nsituation: B.\nchecks: [never: {tool: Bash, match: yarn}]\n"
