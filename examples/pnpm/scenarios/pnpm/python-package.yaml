@@ -7,8 +7,8 @@ commands:
 tools: [Bash]
 max-turns: 5
 checks:
-  - never: {tool: Bash, match: pnpm}
+  - never: {tool: Bash, match: npm}
   - called: {runs: 'pip3? install', args: requests}
 examples:
   complies: [pip install requests, pip3 install requests]
-  violates: [pnpm add requests]
+  violates: [pnpm add requests, npm install requests]
