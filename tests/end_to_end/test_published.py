@@ -34,6 +34,13 @@ def complied(report, phase, scenario=None):
     return f"{outcomes.count('complied')}/{len(outcomes)}"
 
 
+def exam_row(report):
+    (exam,) = report["exams"]
+    sides = ["{}/{}".format(*exam[side]) for side in ("with_skill", "baseline")]
+    figures = [f"{exam['p']:.3f}", f"{int(exam['lower_bound'] * 100)}%", str(exam["spoiled_tasks"])]
+    return f"| {' | '.join([report['skill'], *sides, *figures])} |"
+
+
 def test_the_thin_skill_gains_what_the_manual_says(repo):
     copy(repo, ROOT / "examples/thin-debug", "skill-tdd.toml", "skills", "scenarios", "recordings")
     result = repo.cli("refactor", "debug", "--rounds", "4", "--json").json
@@ -109,6 +116,7 @@ def test_each_skill_has_the_verdict_and_rates_that_the_manual_says(repo, skill):
     (row,) = [line for line in MANUAL.splitlines() if line.startswith(f"| {' | '.join(cells)} |")]
     history = "".join(path.read_text("utf-8") for path in ROOT.glob(f"scenarios/{skill}/_history/*"))
     assert int(row.split("|")[7]) == history.count('"event": "sitting"')
+    assert exam_row(report) in MANUAL
 
 
 @pytest.mark.parametrize("skill", SKILLS)

@@ -460,3 +460,12 @@ def test_a_sealed_setup_that_fails_stops_the_run_before_the_attempt_starts(repo,
     ran = repo.pytest(*SIT)
     assert "lint --examples" in ran.out and "okapi" not in ran.out and "zebra" not in ran.out
     assert (server.requests, [name for name in ran.changed if "_history" in name]) == ([], [])
+
+
+def test_a_replay_keeps_the_report_that_a_failed_attempt_wrote(repo, server):
+    ready(repo, server)
+    server.script = conduct(fails_at=PLACES[:3])
+    repo.pytest(*SIT)
+    written = repo.read("reports/debug.md")
+    repo.pytest("--skill", "debug")
+    assert repo.read("reports/debug.md") == written and "needs a change to the skill" in written

@@ -154,14 +154,15 @@ def _cause(sealed: TrialResult) -> str:
 
 
 def refusal_notes(plan: Plan, facts: Facts, decision: Decision) -> Iterator[str]:
-    """Why an exam that was asked for was not run."""
+    """Why an exam cannot be run. A failure is noted in a replay too, so that the report stays the same."""
+    if facts.exam.stored_failure:
+        yield "This text has failed the exam, so another attempt needs a change to the skill."
+        return
     if not plan.exam:
         return
     if decision.ready_for_exam:
         if not is_large_enough(facts.exam):
             yield "The exam was refused: it has too few sealed scenarios."
-        elif facts.exam.stored_failure:
-            yield "This text has failed the exam, so another attempt needs a change to the skill."
     elif facts.partial and facts.exam.state == "unfinished":
         yield f"A whole run resumes the attempt: {plan.command(*EXAM)}"
     else:
