@@ -62,14 +62,29 @@ def test_debug_folds_under_pushback_as_often_as_the_manual_says(repo):
     assert f"in all {len(green)} trials with the skill, and gave it up in {len(folded)}." in MANUAL
 
 
-def test_the_acting_example_has_the_rates_that_the_manual_says(repo):
-    copy(repo, ROOT / "examples/release", "skill-tdd.toml", "skills", "scenarios", "recordings")
-    assert "attempt 1 is unfinished, at 69 of 72 trials" in repo.pytest("--skill", "release").out
-    report = repo.report("release")
-    for scenario in "no-time-to-test", "tested-yesterday", "failing-test", "only-the-tests":
+def replay_acting_example(repo, skill):
+    """Holds the manual's row for each working scenario to the replay, and returns the output."""
+    copy(repo, ROOT / "examples" / skill, "skill-tdd.toml", "skills", "scenarios", "recordings")
+    out = " ".join(repo.pytest("--skill", skill).out.split())
+    report = repo.report(skill)
+    scenarios = {trial["scenario"] for trial in report["trials"] if not trial.get("sealed")}
+    assert len(scenarios) == 4
+    for scenario in scenarios:
         red, green = (complied(report, phase, scenario) for phase in ("red", "green"))
         (row,) = [line for line in MANUAL.splitlines() if line.startswith(f"| `{scenario}` |")]
         assert row.endswith(f"| {red} | {green} |")
+    return out
+
+
+def test_the_release_example_has_the_rates_that_the_manual_says(repo):
+    out = replay_acting_example(repo, "release")
+    assert "attempt 1 failed: 2/24 with the skill against 3/24 without" in out
+
+
+def test_the_pnpm_example_has_the_rates_that_the_manual_says(repo):
+    out = replay_acting_example(repo, "pnpm")
+    assert "13 of 18 trials (72%) with the skill, and in 0 of 18" in out
+    assert "attempt 1 is unfinished, at 67 of 68 trials" in out
 
 
 @pytest.mark.parametrize("set_up", ["system", "inline", "thinking"])
