@@ -27,7 +27,10 @@ def codex_command():
 def _set_up(server, home, model):
     (home / ".codex").mkdir(parents=True, exist_ok=True)
     (home / ".codex/config.toml").write_text(_CONFIG.format(model=model, url=server.url))
-    return {"PATH": os.environ["PATH"], "HOME": str(home), "CODEX_HOME": str(home / ".codex")}
+    # Codex installs its sandbox's helper only if its home is outside the temporary folder.
+    (home / "tmp").mkdir(exist_ok=True)
+    folders = {"HOME": home, "CODEX_HOME": home / ".codex", "TMPDIR": home / "tmp"}
+    return {"PATH": os.environ["PATH"]} | {name: str(path) for name, path in folders.items()}
 
 
 def run_codex(server, folder, home, prompt, model="gpt-5.5"):
