@@ -8,15 +8,17 @@ from skill_tdd.core.data import Transcript
 
 def moved_files(start: Mapping[str, bytes], transcript: Transcript) -> dict[str, str]:
     """The new path of each starting file that is gone, if the call that took it made a file with its text."""
-    if not transcript.snapshots:
+    changed = transcript.snapshots[-1].changed if transcript.snapshots else {}
+    missing = {path for path, text in changed.items() if text is None}
+    if not missing:
         return {}
-    prepared, changed = transcript.snapshots[0].prepared, transcript.snapshots[-1].changed
+    prepared = transcript.snapshots[0].prepared
     moves: dict[str, str] = {}
     for step in transcript.steps:
         gone, made = {}, {}
         for deed in step.deeds or ():
             path = deed.path
-            if deed.change == "deleted" and path in changed and changed[path] is None:
+            if deed.change == "deleted" and path in missing:
                 gone[path] = prepared.get(path) or start.get(path, b"").decode("utf-8", "replace")
             elif deed.change == "created" and (text := changed.get(path)) is not None:
                 made[path] = text
