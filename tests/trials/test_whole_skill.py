@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from skill_tdd.recordings.cassette import read_cassette
-from skill_tdd.trials.wording import VERSIONS
 from support.exam import PLACES, SIT, conduct, edit_skill, ready, sealed_calls
 from support.project import RECORD, SKILL, comply, configure, criteria, outcomes, scenario, violate
 from support.server import use
@@ -156,7 +155,7 @@ def test_arms_with_older_recordings_go_on_in_their_wording(older, server, monkey
     older.cli("ablate", "debug", "--record", "missing")
     assert wordings(older) == {2} and len(outcomes(older, "red")) == 6
     shutil.rmtree(older.root / "recordings")
-    assert "older wording" not in older.pytest(*RECORD).out and wordings(older) == {max(VERSIONS)}
+    assert "older wording" not in older.pytest(*RECORD).out and wordings(older) == {4}
 
 
 def test_failures_in_an_older_wording_still_count_for_the_text(older, server, monkeypatch):
@@ -166,7 +165,7 @@ def test_failures_in_an_older_wording_still_count_for_the_text(older, server, mo
     shutil.rmtree(older.root / "recordings")
     server.script = comply
     older.pytest(*RECORD)
-    assert wordings(older) == {max(VERSIONS)} and "final for this text" in criteria(older)["green"]["detail"]
+    assert wordings(older) == {4} and "final for this text" in criteria(older)["green"]["detail"]
 
 
 @pytest.mark.parametrize("fails_at", [(), PLACES[:3]])
