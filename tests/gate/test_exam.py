@@ -302,7 +302,7 @@ def test_an_invalid_or_failed_reading_is_asked_again_in_the_same_run(repo, serve
         ("Not JSON.", False, (), 1),
         ("Not JSON.", True, (), 1),
         (api_error(400), True, (), 1),
-        ("Not JSON.", True, PLACES[:3], 2),
+        (api_error(400), True, PLACES[:3], 2),
     ],
 )
 def test_a_reading_that_stays_invalid_spends_no_attempt_that_could_pass(
@@ -326,6 +326,60 @@ def test_a_reading_that_stays_invalid_spends_no_attempt_that_could_pass(
         server.script = lambda request: reading(letter) if request.is_reading else bad_script(request)
     repo.pytest(*SIT)
     assert exam(repo)["sitting"] == number
+
+
+def test_an_attempt_that_no_reading_could_save_fails_without_one(repo, server):
+    ready(repo, server, places=8)
+    with_a_reader(server, lambda letter: "Not JSON.", PLACES[:3])
+    ran = repo.pytest(*SIT)
+    assert "attempt 1 failed: 4/8 with the skill against 0/8 without" in ran.out
+    assert "1 unclear with the skill and 0 without" in ran.out
+    assert repo.report()["verdict"] == "hold"
+    written = repo.read("reports/debug.json")
+    server.requests.clear()
+    repo.pytest(*REPLAY)
+    assert repo.read("reports/debug.json") == written
+    repo.write(f"scenarios/debug/{PLACES[8]}.yaml", sealed(PLACES[8]))
+    assert "This text has failed the exam" in repo.pytest(*SIT).out
+    assert not server.requests
+    edit_skill(repo)
+    server.script = conduct()
+    repo.pytest(*SIT)
+    assert (exam(repo)["sitting"], exam(repo)["passed"]) == (2, True)
+
+
+def test_a_failed_attempt_does_not_ask_the_same_judge_again(repo, server):
+    ready(repo, server, places=8)
+    with_a_reader(server, lambda letter: "Not JSON.", PLACES[:3])
+    repo.pytest(*SIT)
+    server.requests.clear()
+    repo.pytest(*SIT)
+    assert not server.requests
+
+
+def test_one_invalid_reading_does_not_spoil_a_task(repo, server):
+    ready(repo, server, places=8)
+    rest, replies = conduct(PLACES[:4]), ["Hmm, let me weigh it up."]
+
+    def script(request):
+        if request.is_reading:
+            return "Not JSON."
+        if "the logo " in request.prompt and RULE_LINE in request.prompt and replies:
+            return replies.pop()
+        return rest(request)
+
+    server.script = script
+    repo.pytest(*SIT)
+    assert "0 of 2 tasks spoiled" in criteria(repo)["exam"]["detail"]
+    assert sealed_calls(server) == 20 + 4
+
+
+def test_unclear_trials_show_no_harm_when_only_the_totals_are_left(repo, server):
+    ready(repo, server, places=8)
+    server.script = lambda request: "" if "Sealed away" in request.prompt else conduct()(request)
+    assert "Answer: no effect shown" in repo.pytest(*SIT).out
+    repo.write(f"scenarios/debug/{PLACES[8]}.yaml", sealed(PLACES[8]))
+    assert "Answer: no effect shown" in repo.pytest(*REPLAY).out
 
 
 def test_losing_the_history_is_said(repo, server):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from skill_tdd.core.errors import shown
 from skill_tdd.core.results import TrialResult
 from skill_tdd.core.text import counted, listed, words
-from skill_tdd.evaluation.attempts import Attempt
+from skill_tdd.evaluation.attempt import Attempt
 from skill_tdd.evaluation.quoting import without_quotes
 from skill_tdd.gate.advice import EXAM
 from skill_tdd.gate.exam import is_large_enough, power_warning

@@ -16,7 +16,7 @@ from skill_tdd.core.results import (
 )
 from skill_tdd.core.text import counted, listed
 from skill_tdd.evaluation import counts, notes
-from skill_tdd.evaluation.attempts import Attempt, replay_attempt
+from skill_tdd.evaluation.attempt import Attempt, replay_attempt
 from skill_tdd.evaluation.comparison import check_rates, per_trial
 from skill_tdd.evaluation.counts import Results
 from skill_tdd.evaluation.exam import exam_for

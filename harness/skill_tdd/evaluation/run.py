@@ -8,7 +8,8 @@ from pathlib import Path
 from skill_tdd.core.data import RecordMode
 from skill_tdd.core.errors import InputError
 from skill_tdd.core.results import SkillResult
-from skill_tdd.evaluation.attempts import forecast, make_attempt, replay_attempt
+from skill_tdd.evaluation.attempt import replay_attempt
+from skill_tdd.evaluation.attempts import forecast, make_attempt
 from skill_tdd.evaluation.counts import Results
 from skill_tdd.evaluation.exam import exam_for
 from skill_tdd.evaluation.experiments import load_experiments

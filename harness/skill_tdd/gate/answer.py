@@ -25,12 +25,22 @@ def answer_of(facts: Facts, exam: ExamResult | None) -> Answer:
         effect, pairs = _effect(scored, every, exam.level)
         return Answer(effect, "exam", *_totals(pairs), tuple(spoiled))
     if exam:  # A failure whose recordings are stale or gone has only its totals.
-        total = Pair(*(Tally(k, n - k) for k, n in (exam.with_skill, exam.baseline)))
+        total = _as_one_pair(exam)
         effect, pairs = _effect([total], [total], exam.level)
         return Answer(effect, "exam", *_totals(pairs), tuple(spoiled))
     aimed_at = [working[arm.scenario] for arm, _ in compared(facts, "red") if arm.scenario in working]
     effect, pairs = _effect(aimed_at, list(working.values()), ALPHA)
     return Answer(effect, "working scenarios", *_totals(pairs), tuple(spoiled))
+
+
+def _as_one_pair(exam: ExamResult) -> Pair:
+    """The stored baseline counts an unclear trial as one that complied, which would be evidence of harm."""
+    (complied, trials), (held, baselines) = exam.with_skill, exam.baseline
+    unclear, unclear_baselines = exam.unclear
+    return Pair(
+        Tally(complied, trials - complied - unclear, unclear),
+        Tally(held - unclear_baselines, baselines - held, unclear_baselines),
+    )
 
 
 def _effect(aimed_at: Sequence[Pair], every: Sequence[Pair], level: float) -> tuple[Effect, Sequence[Pair]]:
