@@ -83,8 +83,8 @@ def test_the_release_example_has_the_rates_that_the_manual_says(repo):
 
 def test_the_pnpm_example_has_the_rates_that_the_manual_says(repo):
     out = replay_acting_example(repo, "pnpm")
-    assert "13 of 18 trials (72%) with the skill, and in 0 of 18" in out
-    assert "attempt 1 is unfinished, at 67 of 68 trials" in out
+    assert "attempt 1 failed: 14/24 with the skill against 0/24 without" in out
+    assert "lower bound 36% (needs at least 50%); 1 of 6 tasks spoiled" in out
 
 
 @pytest.mark.parametrize("set_up", ["system", "inline", "thinking"])
