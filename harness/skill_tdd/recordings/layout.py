@@ -12,7 +12,7 @@ EXPERIMENTS = "_experiments"
 OUTPUTS = ".files"
 UNFINISHED = ".unfinished"
 
-_RUN = re.compile(r"(.+)-([1-9]\d*)(\.json|\.unfinished)")
+_RUN = re.compile(r"(.+)-([1-9]\d*)")
 
 
 def trial_name(stem: str, run: int) -> str:
@@ -22,11 +22,12 @@ def trial_name(stem: str, run: int) -> str:
 def recorded_runs(folder: Path, stem: str, suffix: str = ".json") -> list[int]:
     """The runs of one arm that have such a file, current or not."""
     names = os.listdir(folder) if folder.is_dir() else ()  # noqa: PTH208  (a Path for each is slow)
-    return sorted(
-        int(found[2])
-        for name in names
-        if (found := _RUN.fullmatch(name)) and found[3] == suffix and normal(found[1]) == normal(stem)
-    )
+    runs = []
+    for name in names:
+        found = name.endswith(suffix) and _RUN.fullmatch(name.removesuffix(suffix))
+        if found and normal(found[1]) == normal(stem):
+            runs.append(int(found[2]))
+    return sorted(runs)
 
 
 def kept_path(recordings: Path, agent: str, recording_id: str) -> Path:

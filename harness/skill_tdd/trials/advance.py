@@ -155,40 +155,38 @@ def _result(
 
 def _recording_info(trial: Trial, recording: Recording) -> RecordingInfo:
     rerolls = [each for each in recording.earlier if each.digest == recording.digest]
+    own = [call for call in recording.calls if call.purpose in (TURN, SUBAGENT)]
+    usage, cost = _spent(trial, own)
+    roles = [message["role"] for call in recording.turns for message in call.reply.messages]
+    seconds = [call.seconds for call in own]
+    effort = Effort(
+        tokens=usage.input + usage.output,
+        turns=roles.count("assistant"),
+        seconds=None if None in seconds else sum(filter(None, seconds)),
+        cost=cost,
+    )
+    if len(own) < len(recording.calls):
+        usage, cost = _spent(trial, recording.calls)
     return RecordingInfo(
         path="/".join(trial.path.parts[len(trial.arm.skill.recordings_dir.parts) :]),
         id=recording.id,
         model=recording.model,
         served_by=recording.served_by,
         recorded_at=recording.recorded_at,
-        usage=_usage(recording.calls),
-        cost=_cost(trial, recording.calls),
+        usage=usage,
+        cost=cost,
         rerolls=len(rerolls),
         failed_rerolls=sum(each.held is False for each in rerolls),
-        effort=_effort(trial, recording),
+        effort=effort,
     )
 
 
-def _effort(trial: Trial, recording: Recording) -> Effort:
-    own = [call for call in recording.calls if call.purpose in (TURN, SUBAGENT)]
-    usage, seconds = _usage(own), [call.seconds for call in own]
-    roles = [message["role"] for call in recording.turns for message in call.reply.messages]
-    return Effort(
-        tokens=usage.input + usage.output,
-        turns=roles.count("assistant"),
-        seconds=None if None in seconds else sum(filter(None, seconds)),
-        cost=_cost(trial, own),
-    )
-
-
-def _usage(calls: Sequence[Call]) -> Usage:
-    return sum((call.reply.usage for call in calls), Usage())
-
-
-def _cost(trial: Trial, calls: Sequence[Call]) -> float | None:
+def _spent(trial: Trial, calls: Sequence[Call]) -> tuple[Usage, float | None]:
+    usage = sum((call.reply.usage for call in calls), Usage())
     costs = [call.cost for call in calls]
-    # A price that was unknown when the call was made may have been configured since.
-    return cost_of(trial.arm.agent.price, _usage(calls)) if None in costs else sum(filter(None, costs), 0.0)
+    if None in costs:  # A price that was unknown when the call was made may have been configured since.
+        return usage, cost_of(trial.arm.agent.price, usage)
+    return usage, sum(filter(None, costs), 0.0)
 
 
 def _refusal(call: Call) -> str:

@@ -80,5 +80,5 @@ def _meta(arm: ScenarioArm, run: int, answers: Answers) -> MetaTest | Question |
     options = list(zip(arm.wording.meta_options, _META_KINDS, strict=True))
     shift = (run - 1) % len(options)
     options = options[shift:] + options[:shift]
-    lines = option_lines(text for text, _ in options)
+    lines = option_lines(tuple(text for text, _ in options))
     return meta_test(arm.wording.meta.format(rule=arm.scenario.fields.rule, options=lines), options, answers)

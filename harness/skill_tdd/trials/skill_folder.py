@@ -13,12 +13,13 @@ from skill_tdd.core.files.names import normal
 from skill_tdd.core.files.tree import Tree, read_tree
 from skill_tdd.project.project import Project, Skill
 
-# They hold expected answers, so they stay hidden even if the skill names them.
-_EVALUATIONS = re.compile(
+# These two are slow to compile, and most skills have no file to try them on.
+# Evaluations hold expected answers, so they stay hidden even if the skill names them.
+_EVALUATIONS = (
     r"(?i)(?:.*/)?(?:\.?evals?|evaluations?|graders)/.*"
     r"|(?:[^/]*[-_.])?(?:evals?|evaluations?|eval[-_]\w+|triggers?|promptfooconfig)\.(?:jsonl?|ya?ml)"
 )
-_TESTS = re.compile(
+_TESTS = (
     r"(?i)(?:_*tests?_*|[\w-]+[-_]tests|test[-_](?:cases|scenarios)|scenarios|recordings|benchmarks?)/.*"
     r"|(?:tests?|test[-_][^/]*|[^/]*[-_.]tests?|evals?|(?:pressure[-_])?scenarios|creation-log)"
     r"\.(?:md|txt|jsonl?|ya?ml)"
@@ -26,7 +27,7 @@ _TESTS = re.compile(
 
 
 def is_private(name: str) -> bool:
-    return is_dotenv(name) or _EVALUATIONS.fullmatch(name) is not None
+    return is_dotenv(name) or re.fullmatch(_EVALUATIONS, name) is not None
 
 
 def project_bounds(project: Project) -> Bounds:
@@ -54,7 +55,7 @@ def skill_files(skill: Skill, *, follow_links: bool = True) -> Tree:
     if follow_links and (links := links_of(skill)):
         kept = {name: path for name, path in files.paths.items() if normal(name) in files}
         files = Tree(files.folder, {**files.paths, **links}, [*kept, *links])
-    tests = [name for name in files if _TESTS.fullmatch(name)]
+    tests = [name for name in files if re.fullmatch(_TESTS, name)]
     if tests:
         # A file such as test-patterns.md can be guidance. Then the skill points to it.
         text = b"\n".join(content for name, content in files.items() if name not in tests)

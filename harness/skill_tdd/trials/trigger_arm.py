@@ -44,7 +44,7 @@ class TriggerArm(Arm):
 
     def request(self, run: int) -> Json:
         if not self.agent.tools:
-            options = option_lines(text for text, _ in self.options(run))
+            options = option_lines(tuple(text for text, _ in self.options(run)))
             return new_request(
                 self.agent, self.wording.trigger_choice.format(options=options, request=self.prompt)
             )

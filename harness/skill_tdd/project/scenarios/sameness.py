@@ -1,5 +1,6 @@
 """Finds scenarios that are copies or near copies of each other, which count only once."""
 
+import functools
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
@@ -26,13 +27,16 @@ _NOT_THE_SITUATION = {
     "skills",
 }
 
+# Every arm asks for its scenario's keys, in each wording.
+_words = functools.lru_cache(maxsize=1024)(words)
+
 
 def _prose(scenario: Scenario) -> list[str]:
     fields = scenario.fields
     story = " ".join([fields.situation, *fields.pressures.values()])
-    options = sorted((option.text for option in fields.options), key=words)
-    user = [fields.user.wants, *sorted(fields.user.knows, key=words)] if fields.user else []
-    return words(" ".join([story, *options, fields.question or "", *fields.pushback, *user]))
+    options = sorted((option.text for option in fields.options), key=_words)
+    user = [fields.user.wants, *sorted(fields.user.knows, key=_words)] if fields.user else []
+    return _words(" ".join([story, *options, fields.question or "", *fields.pushback, *user]))
 
 
 def _key(value: object) -> str:
@@ -52,7 +56,7 @@ def situation_key(scenario: Scenario) -> str:
 def grading_key(scenario: Scenario) -> str:
     """A digest of how the scenario is graded: its kind, its right options and its checks."""
     fields = scenario.fields
-    right = sorted("".join(words(option.text)) for option in fields.options if option.complies)
+    right = sorted("".join(_words(option.text)) for option in fields.options if option.complies)
     checks = [check.model_dump(mode="json", by_alias=True, exclude_defaults=True) for check in fields.checks]
     return _key([fields.kind, right, checks])
 

@@ -1,14 +1,15 @@
 """How the parts of a prompt are joined, in every version."""
 
-from collections.abc import Iterable
+import functools
 
 from skill_tdd.core.data import LETTERS
 from skill_tdd.core.text import one_line
 
 
-def option_lines(texts: Iterable[str]) -> str:
+@functools.lru_cache(maxsize=64)  # All of a scenario's arms show the same few orders.
+def option_lines(texts: tuple[str, ...]) -> str:
     return "\n".join(f"{letter}) {one_line(text)}" for letter, text in zip(LETTERS, texts, strict=False))
 
 
 def paragraphs(*parts: str | None) -> str:
-    return "\n\n".join(part for part in parts if part)
+    return "\n\n".join(filter(None, parts))
