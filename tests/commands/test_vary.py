@@ -5,7 +5,6 @@ import yaml
 
 from skill_tdd.commands.shared.pressures import PRESSURES
 from skill_tdd.project.scenarios.load import load_scenario
-from skill_tdd.project.scenarios.model import PRESSURE_TYPES
 from support.project import GOOD, RECORD, RULE_LINE, comply, configure, scenario, set_up, violate
 from support.server import api_error
 
@@ -28,7 +27,8 @@ def test_the_library_needs_no_model_is_seeded_and_covers_every_type(repo, server
     assert (ran.code, ran.changed, server.requests) == (0, set(), [])
     drafts = variations(ran)
     new = {k for d in drafts.values() for k, text in d["pressures"].items() if text in PRESSURES[k]}
-    assert new == {*PRESSURE_TYPES, "spirit-not-letter", "just-this-once"}
+    pressures = ("time", "sunk-cost", "authority", "economic", "exhaustion", "social", "pragmatic")
+    assert new == {*pressures, "spirit-not-letter", "just-this-once"}
     assert {name.split("-")[0] for name in drafts} >= {"add", "swap", "stack"}
     assert all(list(draft) == ["pressures"] for draft in drafts.values())
     assert list(variations(repo.cli("vary", "debug", "alpha")).items()) == list(drafts.items())[:3]

@@ -13,7 +13,6 @@ from skill_tdd.grading.checks.tools import Tool
 from skill_tdd.project.scenarios.history import History
 
 FORMAT = 1
-PRESSURE_TYPES = ("time", "sunk-cost", "authority", "economic", "exhaustion", "social", "pragmatic")
 
 
 class Option(Model):
