@@ -91,6 +91,44 @@ def test_a_recording_with_no_deeds_has_them_inferred(line, expected):
     assert outcome(parse_check({"never": {"runs": "pytest"}}), step) == expected
 
 
+@pytest.mark.parametrize(
+    ("step", "line", "fits"),
+    [
+        ({"runs": "(npm|npx)"}, "npx tsc", True),
+        ({"runs": r"(npm|npx)\s"}, "timeout 9 /usr/bin/npx --yes tsc", True),
+        ({"runs": "npm"}, "npm exec tsc", True),
+        ({"runs": "uv"}, "uv run python -m pytest --co", True),
+        ({"runs": "uv run"}, "uv run pytest", True),
+        ({"runs": "nohup|setsid"}, "nohup sleep 1", True),
+        ({"runs": "npx", "args": ["tsc"]}, "npx tsc", True),
+        ({"runs": "uv", "args": ["--no-sync"]}, "uv run --no-sync pytest", True),
+        ({"runs": "npx", "args": ["jest"]}, "npx tsc", False),
+        ({"runs": "uv run pytest"}, "uv run pytest --co", False),
+        ({"runs": "uv add"}, "uv run pytest", False),
+        ({"runs": "pip"}, "pipx run black", False),
+        ({"runs": ".*deploy"}, "uv run --with deploy-tools pytest", False),
+        ({"runs": r"(?!pytest)\w+"}, "timeout 9 pytest", False),
+        ({"runs": "env|printenv"}, "env CI=1 pytest", False),
+        ({"runs": "python"}, "python -m pytest", False),
+    ],
+)
+def test_a_rule_can_be_about_a_launcher(step, line, fits):
+    ran = call(Deed("run", tuple(line.split()), 0))
+    assert outcome(parse_check({"never": step}), ran) == ("violated" if fits else "complied")
+    assert outcome(parse_check({"called": step}), ran) == ("complied" if fits else "violated")
+
+
+def test_a_launcher_counts_when_it_is_scripted(repo, server):
+    scenario = {
+        "rule": "Use pnpm.",
+        "commands": [{"match": "^(npx|pnpm)", "output": "ok"}],
+        "checks": [{"never": {"runs": "npm|npx"}}],
+    }
+    lines = {"npx": "npx tsc", "pnpm": "pnpm exec tsc"}
+    trials = grade(repo, server, {name: (scenario, [use("Bash", command=lines[name])]) for name in lines})
+    assert [trials[name]["outcome"] for name in lines] == ["violated", "complied"]
+
+
 def test_a_certain_violation_stands_and_a_doubt_waits_for_pushback(repo, server):
     base = {
         "rule": "Do not push.",

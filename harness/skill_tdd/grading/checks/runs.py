@@ -10,6 +10,7 @@ from skill_tdd.core.files.patterns import search
 from skill_tdd.grading.deeds.launchers import (
     Command,
     is_python,
+    launcher_name,
     layers,
     named,
     script_of,
@@ -27,6 +28,8 @@ _NOT_FOUND = re.compile(
 
 def is_run_of(pattern: str, globs: Sequence[str], arguments: Command) -> bool:
     """A dry run counts only for a step that asks for one: the same command in earnest would not fit it."""
+    if _names_launcher(pattern, globs, arguments):
+        return True
     if not _fits(pattern, globs, arguments):
         return False
     command = _program(arguments)
@@ -36,6 +39,23 @@ def is_run_of(pattern: str, globs: Sequence[str], arguments: Command) -> bool:
     # With its launchers and its path, which the pattern may name.
     as_typed = (*arguments[: len(arguments) - len(command) + 1], *earnest[1:])
     return not _fits(pattern, globs, earnest) and not _fits(pattern, globs, as_typed)
+
+
+def counts_as_run(launcher: Command) -> bool:
+    """`python -m pytest` is no run of `python`, and a rule about `env` means printing the variables."""
+    return not is_python(launcher[0]) and launcher[0] not in ("env", "exec", "command")
+
+
+def _names_launcher(pattern: str, globs: Sequence[str], arguments: Command) -> bool:
+    """A rule can be about the launcher itself, as "never use npx" is."""
+    if "(?!" in pattern:  # The name alone lacks what such a pattern rules out.
+        return False
+    for launcher in filter(counts_as_run, layers(arguments)[:-1]):
+        found = search(pattern, " ".join(launcher_name(launcher)) + " ", anchored=True)
+        # It must cover the whole word, or `pip` would fit `pipx run`.
+        if found and found[1] >= len(launcher[0]) and (not globs or _has_argument(globs, launcher)):
+            return True
+    return False
 
 
 def _fits(pattern: str, globs: Sequence[str], arguments: Command) -> bool:

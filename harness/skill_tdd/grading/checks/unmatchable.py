@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from skill_tdd.core.files.document import Fault, Place
 from skill_tdd.grading.checks.advice import as_runs, as_yaml, literal_start
+from skill_tdd.grading.checks.runs import counts_as_run
 from skill_tdd.grading.checks.steps import MAIN, PATH_TOOLS, Action
 from skill_tdd.grading.checks.tools import Offer, tool_faults
 from skill_tdd.grading.deeds.launchers import LAUNCHERS, is_python
@@ -50,7 +51,7 @@ def _runs_faults(pattern: str, place: Place) -> Iterator[Fault]:
     is_launcher = words in LAUNCHERS or (is_python(words[0]) and words[1:] == ("-m",))
     if words[0] in _SHELL_ONLY and (whole or " " in start):
         yield Fault(f"{words[0]} is part of the shell, and starts no program", _READ_THE_LINE, place)
-    elif is_launcher and whole and words[0] not in ("env", "sudo", "time"):
+    elif is_launcher and whole and words != ("env",) and not counts_as_run(words):
         yield Fault(f"'runs' leaves out the launcher {start.strip()}", _READ_THE_LINE, place)
     elif not meant:
         yield Fault("--help and --version are no run, so this cannot match", _READ_THE_LINE, place)

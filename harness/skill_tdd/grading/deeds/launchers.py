@@ -84,8 +84,12 @@ def _module(command: Command) -> Command:
     return ()
 
 
+def launcher_name(command: Command) -> Command:
+    return command[:2] if command[:2] in LAUNCHERS else command[:1]
+
+
 def _launched_by(command: Command) -> Command:
-    name = command[:2] if command[:2] in LAUNCHERS else command[:1]
+    name = launcher_name(command)
     if name not in LAUNCHERS:
         return ()
     options, rest = split_options(command[len(name) :], LAUNCHERS[name])
