@@ -19,7 +19,7 @@ from timing.measure import Invalid, Run, deadline, leave_the_network, median, us
 from timing.rows import ROWS, Bench, Line
 from timing.server import scripted_server
 
-ROW_SECONDS = 300
+ROW_SECONDS = 600
 
 
 def arguments() -> argparse.Namespace:

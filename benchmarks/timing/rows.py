@@ -86,7 +86,7 @@ def ratio(work: str, ours: Sequence[Run], other: Sequence[Run], name: str, most:
 
 def record(bench: Bench) -> Iterator[Line]:
     pair = [bench.contender(SkillTdd), bench.contender(BareSdk)]
-    ours, bare = interleaved(bench.rounds(3), *(functools.partial(each.live, DELAY) for each in pair))
+    ours, bare = interleaved(bench.rounds(7), *(functools.partial(each.live, DELAY) for each in pair))
     bench.seen |= {(SkillTdd.name, "live"): ours, (BareSdk.name, "live"): bare}
     work = f"record {pair[0].workload.trials:,} trials, {JOBS} at once, {DELAY * 1000:.0f} ms each"
     yield ratio(work, ours, bare, BareSdk.name, 1.15)
@@ -97,14 +97,14 @@ def record(bench: Bench) -> Iterator[Line]:
 def replay(bench: Bench) -> Iterator[Line]:
     project = bench.contender(SkillTdd, kept=True)
     work = f"replay {project.workload.trials:,} trials, reports included"
-    ours, bare = interleaved(bench.rounds(5), project.cached, bench.pytest)
+    ours, bare = interleaved(bench.rounds(15), project.cached, bench.pytest)
     bench.seen[SkillTdd.name, "stored"] = ours
     yield ratio(work, ours, bare, "a bare pytest start", BARE_STARTS)
     if not bench.peers:
         return
     promptfoo = bench.contender(Promptfoo)
     promptfoo.fill()
-    ours, theirs = interleaved(bench.rounds(3), project.cached, promptfoo.cached)
+    ours, theirs = interleaved(bench.rounds(9), project.cached, promptfoo.cached)
     bench.seen[Promptfoo.name, "stored"] = theirs
     bench.seen[f"{Promptfoo.name}, writing no results", "stored"] = [promptfoo.cached_with_no_results()]
     times = median(theirs) / median(ours)
@@ -193,7 +193,7 @@ def tracing(bench: Bench) -> Iterator[Line]:
 
 def scanning(bench: Bench) -> Iterator[Line]:
     scan.LOGS = bench.scaled(scan.LOGS)
-    figures = scan.run(rounds=bench.rounds(3))
+    figures = scan.run(rounds=bench.rounds(7))
     ratio, peak, tenth = (figures[key] for key in ("ratio", "peak_megabytes", "peak_megabytes_for_a_tenth"))
     yield Line(
         f"scan {figures['logs']:,} logs, {figures['megabytes']:,} MB",
