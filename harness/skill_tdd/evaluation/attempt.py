@@ -11,16 +11,9 @@ from skill_tdd.core.statistics.bound import attempt_level, lower_bound
 from skill_tdd.evaluation.counts import policy_of
 from skill_tdd.evaluation.exam import Exam
 from skill_tdd.evaluation.past_attempts import answered, failure_of, failures_before
-from skill_tdd.gate.exam import (
-    TASK_FOLLOW_UPS,
-    exam_result,
-    is_large_enough,
-)
+from skill_tdd.gate.exam import TASK_FOLLOW_UPS, exam_result, is_large_enough
 from skill_tdd.gate.facts import ExamCounts, Pair
-from skill_tdd.project.history import (
-    AttemptEnded,
-    AttemptStarted,
-)
+from skill_tdd.project.history import AttemptEnded, AttemptStarted
 from skill_tdd.project.scenarios.load import scenario_files
 from skill_tdd.running.engine import Engine
 from skill_tdd.trials.scenario_arm import ScenarioArm
@@ -120,6 +113,7 @@ class Attempt:
         skill, level = self.exam.plan.skill, attempt_level(number)
         complied, trials = ended.with_skill
         scenarios = trials // start.runs
+        least = skill.settings.min_compliance if start.min_compliance is None else start.min_compliance
         return ExamResult(
             sitting=number,
             passed=False,
@@ -132,9 +126,7 @@ class Attempt:
             tasks=len(start.situations) - scenarios or scenarios,  # In a skill of tasks, all are scored.
             tasks_with_skill=ended.tasks,
             spoiled_tasks=ended.spoiled,
-            min_compliance=skill.settings.min_compliance
-            if start.min_compliance is None
-            else start.min_compliance,
+            min_compliance=least,
             unclear=ended.unclear,
         )
 

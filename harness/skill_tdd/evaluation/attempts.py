@@ -11,12 +11,7 @@ from skill_tdd.evaluation.counts import policy_of
 from skill_tdd.evaluation.exam import Exam, exam_for
 from skill_tdd.evaluation.past_attempts import latest
 from skill_tdd.evaluation.quoting import without_quotes
-from skill_tdd.gate.exam import (
-    can_be_passed,
-    is_large_enough,
-    mark,
-    power_warning,
-)
+from skill_tdd.gate.exam import can_be_passed, is_large_enough, mark, power_warning
 from skill_tdd.project.history import (
     FOLDER,
     AttemptEnded,
