@@ -46,11 +46,16 @@ def counts_as_run(launcher: Command) -> bool:
     return not is_python(launcher[0]) and launcher[0] not in ("env", "exec", "command")
 
 
+@functools.lru_cache(maxsize=4096)
+def _launchers(arguments: Command) -> tuple[Command, ...]:
+    return tuple(filter(counts_as_run, layers(arguments)[:-1]))
+
+
 def _names_launcher(pattern: str, globs: Sequence[str], arguments: Command) -> bool:
     """A rule can be about the launcher itself, as "never use npx" is."""
     if "(?!" in pattern:  # The name alone lacks what such a pattern rules out.
         return False
-    for launcher in filter(counts_as_run, layers(arguments)[:-1]):
+    for launcher in _launchers(arguments):
         found = search(pattern, " ".join(launcher_name(launcher)) + " ", anchored=True)
         # It must cover the whole word, or `pip` would fit `pipx run`.
         if found and found[1] >= len(launcher[0]) and (not globs or _has_argument(globs, launcher)):
