@@ -155,18 +155,7 @@ def _result(
 
 def _recording_info(trial: Trial, recording: Recording) -> RecordingInfo:
     rerolls = [each for each in recording.earlier if each.digest == recording.digest]
-    own = [call for call in recording.calls if call.purpose in (TURN, SUBAGENT)]
-    usage, cost = _spent(trial, own)
-    roles = [message["role"] for call in recording.turns for message in call.reply.messages]
-    seconds = [call.seconds for call in own]
-    effort = Effort(
-        tokens=usage.input + usage.output,
-        turns=roles.count("assistant"),
-        seconds=None if None in seconds else sum(filter(None, seconds)),
-        cost=cost,
-    )
-    if len(own) < len(recording.calls):
-        usage, cost = _spent(trial, recording.calls)
+    usage, cost = _spent(trial, recording.calls)
     return RecordingInfo(
         path="/".join(trial.path.parts[len(trial.arm.skill.recordings_dir.parts) :]),
         id=recording.id,
@@ -177,7 +166,20 @@ def _recording_info(trial: Trial, recording: Recording) -> RecordingInfo:
         cost=cost,
         rerolls=len(rerolls),
         failed_rerolls=sum(each.held is False for each in rerolls),
-        effort=effort,
+        effort=_effort(trial, recording),
+    )
+
+
+def _effort(trial: Trial, recording: Recording) -> Effort:
+    own = [call for call in recording.calls if call.purpose in (TURN, SUBAGENT)]
+    usage, cost = _spent(trial, own)
+    seconds = [call.seconds for call in own]
+    roles = [message["role"] for call in recording.turns for message in call.reply.messages]
+    return Effort(
+        tokens=usage.input + usage.output,
+        turns=roles.count("assistant"),
+        seconds=None if None in seconds else sum(filter(None, seconds)),
+        cost=cost,
     )
 
 
