@@ -123,6 +123,11 @@ class TrialResult:
     this_run: RunStatus = RunStatus()
 
     @property
+    def is_graded(self) -> bool:
+        """Whether its outcome says anything of the agent."""
+        return self.outcome != "error" and not self.unread
+
+    @property
     def lacks_answer(self) -> bool:
         """Whether its conversation is recorded, and its outcome waits for a model's answer about that."""
         return self.unread or (self.transcript is not None and self.problem in ("missing", "judge"))

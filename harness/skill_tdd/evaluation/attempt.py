@@ -58,7 +58,7 @@ class Attempt:
         if ended := failure_of(start, history):
             stored = self._as_stored(start, ended, counts.attempt)
             counts = dataclasses.replace(counts, state="finished", stored_failure=stored)
-        graded = [trial for trial in self.trials if trial.outcome != "error" and not trial.unread]
+        graded = [trial for trial in self.trials if trial.is_graded]
         tally = Tally.of(graded) + Tally(error=len(self.trials) - len(graded))
         if ended and (tally.error or not graded):
             return counts
@@ -84,7 +84,7 @@ class Attempt:
 
     def without_waiting_in_vain(self) -> "Attempt":
         """A weak judge may never answer validly. If no answer could save the attempt, it ends without."""
-        ungraded = [trial for trial in self.trials if trial.outcome == "error" or trial.unread]
+        ungraded = [trial for trial in self.trials if not trial.is_graded]
         if ungraded and all(map(_has_invalid_answer, ungraded)) and not self.could_pass:
             return self._assuming(green="unclear", red="unclear")
         return self

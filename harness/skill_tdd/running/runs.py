@@ -54,7 +54,7 @@ def _is_by(arm: Arm, earlier: Try, served_by: set[str]) -> bool:
 def next_runs(arm: Arm, results: Sequence[TrialResult], *, follow_up: bool) -> range:
     """The fewest runs that could settle the arm. They depend on outcomes alone, not on timing."""
     by_rule = follow_up and arm.history is not None and arm.skill.settings.assure is None
-    if not (by_rule or arm.assure) or any(each.outcome == "error" or each.unread for each in results):
+    if not (by_rule or arm.assure) or not all(each.is_graded for each in results):
         return range(0)
     recorded = [Run(each.run, each.outcome == "complied") for each in results]
     runs = in_order(lost_runs(arm, results), recorded)

@@ -65,4 +65,4 @@ async def save(path: Path, recording: Recording) -> None:
 
 
 def _held(result: TrialResult) -> bool | None:
-    return None if result.outcome == "error" or result.unread else result.outcome == "complied"
+    return result.outcome == "complied" if result.is_graded else None
